@@ -1,0 +1,75 @@
+//! What the process learns from its surroundings: its folders and its own name.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use etcetera::BaseStrategy;
+
+use crate::NAME;
+
+/// A variable's value without surrounding spaces. An empty one counts as unset.
+pub fn variable(name: &str) -> Option<String> {
+    let value = env::var_os(name)?;
+    Some(value.to_string_lossy().trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+/// Where this user's files live. Each is `None` for a user without a home folder.
+#[derive(Clone, Debug, Default)]
+pub struct Folders {
+    pub home: Option<PathBuf>,
+    pub config: Option<PathBuf>,
+    pub state: Option<PathBuf>,
+}
+
+impl Folders {
+    pub fn find() -> Self {
+        // Without `HOME`, a static glibc would load name-service libraries to look the user up.
+        let has_home = cfg!(windows) || variable("HOME").is_some();
+        let base = has_home.then(etcetera::choose_base_strategy).and_then(Result::ok);
+        let home = base.as_ref().map(|base| base.home_dir().to_owned());
+        let chosen_state = variable("AOWLCODE_STATE_DIR").map(|path| expand_tilde(&path, home.as_deref()));
+        let usual_state = || base.as_ref().map(|base| base.state_dir().unwrap_or_else(|| base.data_dir()).join(NAME));
+        Self {
+            config: base.as_ref().map(|base| base.config_dir().join(NAME)),
+            state: chosen_state.or_else(usual_state),
+            home,
+        }
+    }
+
+    pub fn user_config(&self) -> Option<PathBuf> {
+        self.config.as_ref().map(|folder| folder.join("config.toml"))
+    }
+}
+
+/// Settings files pass `~` on as typed, where a shell would have expanded it.
+pub fn expand_tilde(path: &str, home: Option<&Path>) -> PathBuf {
+    match (Path::new(path).strip_prefix("~"), home) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.into(),
+    }
+}
+
+pub fn project_config(project: &Path) -> PathBuf {
+    project.join(".aowlcode").join("config.toml")
+}
+
+/// The project of a command typed in `cwd`: the host's, else the nearest checkout, else `cwd` itself.
+pub fn project_around(cwd: &Path) -> PathBuf {
+    variable("CLAUDE_PROJECT_DIR").map_or_else(|| checkout_around(cwd).unwrap_or(cwd).to_owned(), PathBuf::from)
+}
+
+/// The nearest folder at or above `folder` that is a checkout or has this program's project folder.
+pub fn checkout_around(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|folder| folder.join(".git").exists() || folder.join(".aowlcode").exists())
+}
+
+/// The word that starts `executable` in the agent's shell: its name if its folder is on `PATH`, else its path.
+pub fn command_word(executable: &Path) -> String {
+    let folder = executable.parent().unwrap_or(Path::new(""));
+    let on_path = env::var_os("PATH").is_some_and(|path| env::split_paths(&path).any(|entry| entry == folder));
+    if on_path || !executable.is_absolute() {
+        NAME.to_owned()
+    } else {
+        shell_words::quote(&executable.to_string_lossy()).into_owned()
+    }
+}

@@ -1,0 +1,9 @@
+//! A hook that keeps coding agents from emptying their context, and holds them to read-only modes.
+
+pub mod cli;
+pub mod environment;
+pub mod language;
+pub mod store;
+
+/// The binary's name. A shell command that contains it opens the lock.
+pub const NAME: &str = "aowlcode-mode";
