@@ -28,7 +28,8 @@ impl Folders {
         let base = has_home.then(etcetera::choose_base_strategy).and_then(Result::ok);
         let home = base.as_ref().map(|base| base.home_dir().to_owned());
         let chosen_state = variable("AOWLCODE_STATE_DIR").map(|path| expand_tilde(&path, home.as_deref()));
-        let usual_state = || base.as_ref().map(|base| base.state_dir().unwrap_or_else(|| base.data_dir()).join(NAME));
+        let usual_state =
+            || base.as_ref().map(|base| base.state_dir().unwrap_or_else(|| base.data_dir()).join(NAME));
         Self {
             config: base.as_ref().map(|base| base.config_dir().join(NAME)),
             state: chosen_state.or_else(usual_state),
@@ -55,7 +56,8 @@ pub fn project_config(project: &Path) -> PathBuf {
 
 /// The project of a command typed in `cwd`: the host's, else the nearest checkout, else `cwd` itself.
 pub fn project_around(cwd: &Path) -> PathBuf {
-    variable("CLAUDE_PROJECT_DIR").map_or_else(|| checkout_around(cwd).unwrap_or(cwd).to_owned(), PathBuf::from)
+    variable("CLAUDE_PROJECT_DIR")
+        .map_or_else(|| checkout_around(cwd).unwrap_or(cwd).to_owned(), PathBuf::from)
 }
 
 /// The nearest folder at or above `folder` that is a checkout or has this program's project folder.
@@ -66,7 +68,8 @@ pub fn checkout_around(folder: &Path) -> Option<&Path> {
 /// The word that starts `executable` in the agent's shell: its name if its folder is on `PATH`, else its path.
 pub fn command_word(executable: &Path) -> String {
     let folder = executable.parent().unwrap_or(Path::new(""));
-    let on_path = env::var_os("PATH").is_some_and(|path| env::split_paths(&path).any(|entry| entry == folder));
+    let on_path =
+        env::var_os("PATH").is_some_and(|path| env::split_paths(&path).any(|entry| entry == folder));
     if on_path || !executable.is_absolute() {
         NAME.to_owned()
     } else {

@@ -13,8 +13,16 @@ pub enum Language {
 }
 
 impl Language {
-    pub const ALL: [Self; 8] =
-        [Self::Nim, Self::Nif, Self::Rust, Self::Python, Self::Go, Self::JavaScript, Self::TypeScript, Self::C];
+    pub const ALL: [Self; 8] = [
+        Self::Nim,
+        Self::Nif,
+        Self::Rust,
+        Self::Python,
+        Self::Go,
+        Self::JavaScript,
+        Self::TypeScript,
+        Self::C,
+    ];
 
     /// The name used in the config's `languages` list.
     pub fn name(self) -> &'static str {
@@ -45,7 +53,10 @@ impl Language {
 
     /// The language with this name or suffix, in any letter case: `rust` and `rs` are both Rust.
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|language| language.name().eq_ignore_ascii_case(name)).or_else(|| Self::of_suffix(name))
+        Self::ALL
+            .into_iter()
+            .find(|language| language.name().eq_ignore_ascii_case(name))
+            .or_else(|| Self::of_suffix(name))
     }
 
     /// The language of a path or glob, by its suffix.
@@ -54,6 +65,8 @@ impl Language {
     }
 
     fn of_suffix(suffix: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|language| language.suffixes().iter().any(|own| own.eq_ignore_ascii_case(suffix)))
+        Self::ALL
+            .into_iter()
+            .find(|language| language.suffixes().iter().any(|own| own.eq_ignore_ascii_case(suffix)))
     }
 }

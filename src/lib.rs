@@ -1,7 +1,9 @@
 //! A hook that keeps coding agents from emptying their context, and holds them to read-only modes.
 
+pub mod call;
 pub mod cli;
 pub mod environment;
+pub mod host;
 pub mod language;
 pub mod store;
 

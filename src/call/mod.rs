@@ -1,0 +1,75 @@
+//! The vocabulary that every layer shares: a call, its effects, and the paths they name.
+
+mod effect;
+pub mod path;
+mod text;
+
+pub use effect::{Build, Doubt, Effect, Query, ReadKind, Reading, Segment, Steering, Target, Window};
+pub use text::{Hole, Text};
+
+/// One tool call, whichever host made it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    /// The tool's name as the host spells it.
+    pub tool: String,
+    pub action: Action,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    /// Bash text, run in `folder` if the tool names one.
+    Shell {
+        command: String,
+        folder: Option<String>,
+    },
+    /// Text for a shell that is not Bash, which is never parsed.
+    ForeignShell {
+        command: String,
+    },
+    Grep {
+        pattern: String,
+        path: Option<String>,
+        glob: Option<String>,
+        ignore_case: bool,
+    },
+    Glob {
+        pattern: String,
+        path: Option<String>,
+    },
+    Read {
+        path: String,
+        windowed: bool,
+    },
+    Write {
+        paths: Vec<String>,
+    },
+    /// Changes something that has no one path, such as a worktree or a schedule.
+    Change,
+    /// Queues a prompt that will arrive as if the user had typed it.
+    Prompt {
+        text: String,
+    },
+    Network,
+    /// A tool of an MCP server. `name` is without the server's prefix.
+    Mcp {
+        name: String,
+        command: Option<String>,
+    },
+    Other,
+}
+
+/// The files that a patch in Codex's `apply_patch` format adds, changes, moves or deletes.
+pub fn patched_paths(patch: &str) -> Vec<String> {
+    const HEADERS: [&str; 4] = ["*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"];
+    let path_in = |line: &str| {
+        HEADERS.iter().find_map(|header| line.trim().strip_prefix(header).map(|path| path.trim().to_owned()))
+    };
+    patch.lines().filter_map(path_in).collect()
+}
+
+/// What follows `/aowl-mode` (or a plugin's `/plugin:aowl-mode`) in a prompt that starts with it.
+pub fn slash_arguments(prompt: &str) -> Option<&str> {
+    let typed = prompt.trim_start().strip_prefix('/')?;
+    let (command, arguments) = typed.split_once(char::is_whitespace).unwrap_or((typed, ""));
+    command.rsplit(':').next()?.eq_ignore_ascii_case("aowl-mode").then(|| arguments.trim())
+}

@@ -1,0 +1,63 @@
+//! Paths as text: the files need not exist.
+
+use std::borrow::Cow;
+
+/// A host's path with `/` between its components.
+pub fn slashed(path: &str) -> Cow<'_, str> {
+    if cfg!(windows) { path.replace('\\', "/").into() } else { path.into() }
+}
+
+pub fn is_absolute(path: &str) -> bool {
+    path.starts_with('/') || (cfg!(windows) && path.get(1..3) == Some(":/"))
+}
+
+/// `path` as seen from `folder`, with its `.` and `..` still in place.
+pub fn join(folder: &str, path: &str) -> String {
+    if is_absolute(path) { path.to_owned() } else { [folder, "/", path].concat() }
+}
+
+/// The path without `.`, `..` and doubled or trailing slashes.
+pub fn normalize(path: &str) -> String {
+    let mut kept: Vec<&str> = Vec::new();
+    for component in components(path) {
+        if component == ".." {
+            kept.pop();
+        } else {
+            kept.push(component);
+        }
+    }
+    [if path.starts_with('/') { "/" } else { "" }, &kept.join("/")].concat()
+}
+
+pub fn components(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    path.split('/').filter(|component| !matches!(*component, "" | "."))
+}
+
+/// The part of `path` below `folder`; empty for the folder itself. Both must be normalized.
+pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    let rest = path.strip_prefix(folder.trim_end_matches('/'))?;
+    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+}
+
+pub fn base_name(path: &str) -> &str {
+    components(path).next_back().unwrap_or("")
+}
+
+/// What follows the last dot of the base name. A dot file such as `.github` has none.
+pub fn suffix(path: &str) -> Option<&str> {
+    base_name(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map(|(_, suffix)| suffix)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn resolves_as_text() {
+        assert_eq!(normalize(&join("/app/src", ".././/lib/x/..")), "/app/lib");
+        assert_eq!(normalize("/../.."), "/");
+        assert_eq!(below("/app", "/app2/src"), None);
+        assert_eq!(below("/", "/app"), Some("app"));
+        assert_eq!((suffix("a.b/.github"), suffix("a/b.tar.gz/")), (None, Some("gz")));
+    }
+}

@@ -1,0 +1,60 @@
+//! Claude Code.
+
+use super::{Moment, Profile, Reply, Tool, Wire};
+
+pub const PROFILE: Profile = Profile {
+    name: "claude",
+    title: "Claude Code",
+    events: &[
+        ("PreToolUse", Moment::BeforeTool),
+        ("SessionStart", Moment::SessionStart),
+        ("SubagentStart", Moment::SubagentStart),
+        ("UserPromptSubmit", Moment::Prompt),
+        ("UserPromptExpansion", Moment::SlashCommand),
+        ("Stop", Moment::Stop),
+    ],
+    tools: &[
+        ("Bash", Tool::Shell),
+        ("Monitor", Tool::Shell),
+        ("PowerShell", Tool::ForeignShell),
+        ("Read", Tool::Read),
+        ("Grep", Tool::Grep),
+        ("Glob", Tool::Glob),
+        ("Write", Tool::Write),
+        ("Edit", Tool::Write),
+        ("MultiEdit", Tool::Write),
+        ("NotebookEdit", Tool::Write),
+        ("EnterWorktree", Tool::Change),
+        ("ExitWorktree", Tool::Change),
+        ("CronCreate", Tool::Schedule),
+        ("ScheduleWakeup", Tool::Schedule),
+        ("Agent", Tool::Subagent),
+        ("WebFetch", Tool::Network),
+        ("WebSearch", Tool::Network),
+    ],
+    mcp_tool,
+    window_call: Some("Read(file_path={path}, offset={first}, limit={count})"),
+    defers_tools: true,
+    can_ask: true,
+    session_variable: Some("CLAUDE_CODE_SESSION_ID"),
+    folder: ".claude",
+    folder_variable: Some("CLAUDE_CONFIG_DIR"),
+    user_settings: "settings.json",
+    project_settings: ".claude/settings.json",
+    plans: Some("plans"),
+    encode,
+};
+
+/// `mcp__<server>__<tool>`
+pub fn mcp_tool(name: &str) -> Option<&str> {
+    Some(name.strip_prefix("mcp__")?.split_once("__")?.1)
+}
+
+fn encode<'a>(event: &'a str, reply: &'a Reply) -> Wire<'a> {
+    match reply {
+        Reply::Answer(_) => {
+            Wire::flat(reply).with(event, Wire { suppress_original_prompt: Some(true), ..Wire::default() })
+        }
+        _ => Wire::nested(event, reply),
+    }
+}

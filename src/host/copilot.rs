@@ -1,0 +1,49 @@
+//! GitHub Copilot CLI. It spells tools one way under PascalCase events and another under camelCase
+//! ones; top-level reply keys work under both.
+
+use super::{Moment, Profile, Tool, Wire};
+
+pub const PROFILE: Profile = Profile {
+    name: "copilot",
+    title: "GitHub Copilot CLI",
+    events: &[
+        ("PreToolUse", Moment::BeforeTool),
+        ("SessionStart", Moment::SessionStart),
+        ("UserPromptSubmit", Moment::Prompt),
+        ("Stop", Moment::Stop),
+    ],
+    tools: &[
+        ("bash", Tool::Shell),
+        ("Bash", Tool::Shell),
+        ("powershell", Tool::ForeignShell),
+        ("write_bash", Tool::ForeignShell),
+        ("view", Tool::Read),
+        ("Read", Tool::Read),
+        ("grep", Tool::Grep),
+        ("rg", Tool::Grep),
+        ("Grep", Tool::Grep),
+        ("glob", Tool::Glob),
+        ("Glob", Tool::Glob),
+        ("create", Tool::Write),
+        ("Write", Tool::Write),
+        ("edit", Tool::Write),
+        ("Edit", Tool::Write),
+        ("apply_patch", Tool::Patch),
+        ("web_fetch", Tool::Network),
+        ("WebFetch", Tool::Network),
+        ("web_search", Tool::Network),
+        ("WebSearch", Tool::Network),
+    ],
+    // `<server>-<tool>`
+    mcp_tool: |name| Some(name.rsplit_once('-')?.1),
+    window_call: Some("view(path={path}, view_range=[{first}, {last}])"),
+    defers_tools: false,
+    can_ask: true,
+    session_variable: Some("COPILOT_AGENT_SESSION_ID"),
+    folder: ".copilot",
+    folder_variable: Some("COPILOT_HOME"),
+    user_settings: "hooks/aowlcode-mode.json",
+    project_settings: ".github/hooks/aowlcode-mode.json",
+    plans: None,
+    encode: |_, reply| Wire::flat(reply),
+};

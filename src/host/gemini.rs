@@ -1,0 +1,46 @@
+//! Gemini CLI. It ignores `permissionDecision` and reads `decision`.
+
+use super::{Moment, Permission, Profile, Reply, Tool, Wire};
+
+pub const PROFILE: Profile = Profile {
+    name: "gemini",
+    title: "Gemini CLI",
+    events: &[
+        ("BeforeTool", Moment::BeforeTool),
+        ("SessionStart", Moment::SessionStart),
+        ("BeforeAgent", Moment::Prompt),
+        ("AfterAgent", Moment::Stop),
+    ],
+    tools: &[
+        ("run_shell_command", Tool::Shell),
+        ("read_file", Tool::Read),
+        ("grep_search", Tool::Grep),
+        ("search_file_content", Tool::Grep),
+        ("glob", Tool::Glob),
+        ("write_file", Tool::Write),
+        ("replace", Tool::Write),
+        ("save_memory", Tool::Change),
+        ("web_fetch", Tool::Network),
+        ("google_web_search", Tool::Network),
+    ],
+    // `mcp_<server>_<tool>`
+    mcp_tool: |name| Some(name.strip_prefix("mcp_")?.split_once('_')?.1),
+    window_call: Some("read_file(file_path={path}, start_line={first}, end_line={last})"),
+    defers_tools: false,
+    can_ask: false,
+    session_variable: None,
+    folder: ".gemini",
+    folder_variable: None,
+    user_settings: "settings.json",
+    project_settings: ".gemini/settings.json",
+    plans: None,
+    encode,
+};
+
+fn encode<'a>(event: &'a str, reply: &'a Reply) -> Wire<'a> {
+    match reply {
+        Reply::Permission(Permission::Allow, why) => Wire::decided("allow", why),
+        Reply::Permission(_, why) => Wire::decided("deny", why),
+        _ => Wire::nested(event, reply),
+    }
+}

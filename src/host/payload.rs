@@ -1,0 +1,79 @@
+//! A hook payload. The hosts share its core fields, in snake case or camel case.
+
+use super::json::{self, Object};
+use super::{Moment, Profile};
+use crate::call::Call;
+
+#[derive(Debug, PartialEq)]
+pub struct Payload {
+    /// The host's name for the event, which a reply repeats.
+    pub event_name: &'static str,
+    pub event: Event,
+    pub session: String,
+    pub cwd: Option<String>,
+    /// Equal in two payloads only if they are about the same call or prompt.
+    pub id: Option<String>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Event {
+    BeforeTool(Call),
+    SessionStart,
+    SubagentStart,
+    Prompt(String),
+    Stop { last_message: Option<String> },
+}
+
+impl Profile {
+    /// `None` for bad JSON and for events that the hook does not answer.
+    pub fn decode(&self, text: &str) -> Option<Payload> {
+        let fields = Object::parse(text.trim_start_matches('\u{feff}'))?;
+        let &(event_name, moment) = match fields.text(&["hook_event_name"]) {
+            Some(name) => self.events.iter().find(|(own, _)| *own == name)?,
+            None => self.events.iter().find(|(_, own)| Some(*own) == unnamed_moment(&fields))?,
+        };
+        let event = match moment {
+            Moment::BeforeTool => {
+                let input = fields.raw(&["tool_input", "toolArgs"]).unwrap_or("{}");
+                let quoted = json::string(input);
+                Event::BeforeTool(
+                    self.call(fields.text(&["tool_name", "toolName"])?, quoted.as_deref().unwrap_or(input)),
+                )
+            }
+            Moment::SessionStart => Event::SessionStart,
+            Moment::SubagentStart => Event::SubagentStart,
+            Moment::Prompt => Event::Prompt(fields.text(&["prompt"])?),
+            Moment::SlashCommand => {
+                let arguments = fields.text(&["command_args"]).unwrap_or_default();
+                Event::Prompt(format!("/{} {arguments}", fields.text(&["command_name"])?))
+            }
+            Moment::Stop => {
+                Event::Stop { last_message: fields.text(&["last_assistant_message", "prompt_response"]) }
+            }
+        };
+        let id_keys: &[&str] = match moment {
+            Moment::BeforeTool => &["tool_use_id", "timestamp"],
+            _ => &["prompt_id", "turn_id", "timestamp"],
+        };
+        Some(Payload {
+            event_name,
+            event,
+            session: fields.text(&["session_id", "sessionId"]).unwrap_or_default(),
+            cwd: fields.text(&["cwd"]).filter(|cwd| !cwd.is_empty()),
+            id: fields.raw(id_keys).filter(|id| *id != "\"\"").map(str::to_owned),
+        })
+    }
+}
+
+/// Copilot's camel-case payloads do not name their event; their fields give it away.
+fn unnamed_moment(fields: &Object) -> Option<Moment> {
+    const TELLS: [(&str, Option<Moment>); 5] = [
+        ("toolResult", None),
+        ("toolName", Some(Moment::BeforeTool)),
+        ("stopReason", Some(Moment::Stop)),
+        ("source", Some(Moment::SessionStart)),
+        ("prompt", Some(Moment::Prompt)),
+    ];
+    fields.raw(&["sessionId"])?;
+    TELLS.iter().find(|(key, _)| fields.raw(&[key]).is_some())?.1
+}

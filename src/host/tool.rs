@@ -1,0 +1,86 @@
+//! A host's tool and its input, as a [`Call`].
+
+use super::Profile;
+use super::json::Object;
+use crate::call::{self, Action, Call};
+
+/// The kinds of tool that matter to a policy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Shell,
+    ForeignShell,
+    Grep,
+    Glob,
+    Read,
+    Write,
+    Patch,
+    Change,
+    Schedule,
+    Subagent,
+    Network,
+}
+
+impl Profile {
+    /// The call of the tool `name` with `input`: a JSON object, or the bare text of a patch.
+    pub fn call(&self, name: String, input: &str) -> Call {
+        let fields = Object::parse(input).unwrap_or_default();
+        let action = match self.tools.iter().find(|(own, _)| *own == name) {
+            Some(&(_, tool)) => action(tool, &fields, input),
+            None => match (self.mcp_tool)(&name) {
+                Some(own) => Action::Mcp { name: own.to_owned(), command: command(&fields) },
+                None => Action::Other,
+            },
+        };
+        Call { tool: name, action }
+    }
+}
+
+fn action(tool: Tool, fields: &Object, input: &str) -> Action {
+    let path = || fields.text(&["file_path", "path", "notebook_path", "dir_path", "paths"]);
+    let pattern = || fields.text(&["pattern"]).unwrap_or_default();
+    match tool {
+        Tool::Shell => match command(fields) {
+            Some(command) => Action::Shell { command, folder: fields.text(&["dir_path", "workdir"]) },
+            None if fields.raw(&["ws"]).is_some() => Action::Network,
+            None => Action::ForeignShell { command: String::new() },
+        },
+        Tool::ForeignShell => Action::ForeignShell { command: command(fields).unwrap_or_default() },
+        Tool::Grep => Action::Grep {
+            pattern: pattern(),
+            path: path(),
+            glob: fields.text(&["glob", "include_pattern", "include"]),
+            ignore_case: fields.is_true("-i"),
+        },
+        Tool::Glob => Action::Glob { pattern: pattern(), path: path() },
+        Tool::Read => Action::Read { path: path().unwrap_or_default(), windowed: is_windowed(fields) },
+        Tool::Write => Action::Write { paths: path().into_iter().collect() },
+        Tool::Patch => {
+            let patch = fields.text(&["command", "input", "patch"]);
+            Action::Write { paths: call::patched_paths(patch.as_deref().unwrap_or(input)) }
+        }
+        Tool::Change => Action::Change,
+        Tool::Schedule if fields.is_true("durable") => Action::Change,
+        Tool::Schedule => Action::Prompt { text: fields.text(&["prompt"]).unwrap_or_default() },
+        // An isolated subagent gets a new worktree and branch.
+        Tool::Subagent if fields.raw(&["isolation"]).is_some() => Action::Change,
+        Tool::Subagent => Action::Other,
+        Tool::Network => Action::Network,
+    }
+}
+
+/// The command of a tool that takes one, as text or as a list of words, with any separate `args`.
+fn command(fields: &Object) -> Option<String> {
+    const KEYS: &[&str] = &["command", "cmd"];
+    let joined =
+        |keys: &[&str]| serde_json::from_str::<Vec<String>>(fields.raw(keys)?).ok().map(shell_words::join);
+    let command = fields.text(KEYS).or_else(|| joined(KEYS))?;
+    Some(match joined(&["args"]) {
+        Some(arguments) => format!("{command} {arguments}"),
+        None => command,
+    })
+}
+
+/// A limit of 0 and a last line of -1 both mean the end of the file.
+fn is_windowed(fields: &Object) -> bool {
+    fields.raw(&["limit", "end_line", "view_range"]).is_some_and(|bound| bound != "0" && !bound.contains('-'))
+}
