@@ -1,5 +1,6 @@
 //! Claude Code.
 
+use super::wiring::{Approval, Below, Wiring};
 use super::{Moment, Profile, Reply, Tool, Wire};
 
 pub const PROFILE: Profile = Profile {
@@ -39,8 +40,23 @@ pub const PROFILE: Profile = Profile {
     session_variable: Some("CLAUDE_CODE_SESSION_ID"),
     folder: ".claude",
     folder_variable: Some("CLAUDE_CONFIG_DIR"),
+    home_variable: None,
     user_settings: "settings.json",
     project_settings: ".claude/settings.json",
+    wiring: Wiring {
+        exec_form: true,
+        reads_byte_order_mark: true,
+        off_switch: Some(("/disableAllHooks", true)),
+        slash_command: Some(("commands/aowl-mode.md", include_str!("../../commands/aowl-mode.md"))),
+        approval: Approval::SettingsRule,
+        has_plugins: true,
+        server_lists: &[
+            (Below::Home, ".claude.json"),
+            (Below::HostFolder, ".claude.json"),
+            (Below::Project, ".mcp.json"),
+        ],
+        ..Wiring::USUAL
+    },
     plans: Some("plans"),
     encode,
 };

@@ -1,5 +1,6 @@
 //! Codex CLI. It reads and searches through the shell, and runs a call that the hook asks about.
 
+use super::wiring::{Below, Wiring};
 use super::{Moment, Permission, Profile, Reply, Tool, Wire, claude};
 
 pub const PROFILE: Profile = Profile {
@@ -28,8 +29,14 @@ pub const PROFILE: Profile = Profile {
     session_variable: Some("CODEX_SESSION_ID"),
     folder: ".codex",
     folder_variable: Some("CODEX_HOME"),
+    home_variable: None,
     user_settings: "hooks.json",
     project_settings: ".codex/hooks.json",
+    wiring: Wiring {
+        needs_trust: true,
+        server_lists: &[(Below::HostFolder, "config.toml"), (Below::Project, ".codex/config.toml")],
+        ..Wiring::USUAL
+    },
     plans: None,
     encode,
 };

@@ -1,6 +1,7 @@
 //! GitHub Copilot CLI. It spells tools one way under PascalCase events and another under camelCase
 //! ones; top-level reply keys work under both.
 
+use super::wiring::{Approval, Below, TimeoutUnit, Wiring};
 use super::{Moment, Profile, Tool, Wire};
 
 pub const PROFILE: Profile = Profile {
@@ -42,8 +43,18 @@ pub const PROFILE: Profile = Profile {
     session_variable: Some("COPILOT_AGENT_SESSION_ID"),
     folder: ".copilot",
     folder_variable: Some("COPILOT_HOME"),
+    home_variable: None,
     user_settings: "hooks/aowlcode-mode.json",
     project_settings: ".github/hooks/aowlcode-mode.json",
+    wiring: Wiring {
+        grouped: false,
+        timeout: TimeoutUnit::NamedSeconds,
+        empty_settings: "{\n  \"version\": 1\n}",
+        off_switch: Some(("/disableAllHooks", true)),
+        approval: Approval::Flag,
+        server_lists: &[(Below::HostFolder, "mcp-config.json"), (Below::Project, ".mcp.json")],
+        ..Wiring::USUAL
+    },
     plans: None,
     encode: |_, reply| Wire::flat(reply),
 };

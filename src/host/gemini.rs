@@ -1,5 +1,6 @@
 //! Gemini CLI. It ignores `permissionDecision` and reads `decision`.
 
+use super::wiring::{Approval, Below, TimeoutUnit, Wiring};
 use super::{Moment, Permission, Profile, Reply, Tool, Wire};
 
 pub const PROFILE: Profile = Profile {
@@ -31,8 +32,18 @@ pub const PROFILE: Profile = Profile {
     session_variable: None,
     folder: ".gemini",
     folder_variable: None,
+    home_variable: Some("GEMINI_CLI_HOME"),
     user_settings: "settings.json",
     project_settings: ".gemini/settings.json",
+    wiring: Wiring {
+        timeout: TimeoutUnit::Milliseconds,
+        reads_comments: true,
+        off_switch: Some(("/hooksConfig/enabled", false)),
+        // A shell rule under `tools.allowed` would make Gemini deny every other command.
+        approval: Approval::PolicyFile("policies/aowlcode-mode.toml"),
+        server_lists: &[(Below::HostFolder, "settings.json"), (Below::Project, ".gemini/settings.json")],
+        ..Wiring::USUAL
+    },
     plans: None,
     encode,
 };

@@ -7,6 +7,7 @@ mod gemini;
 pub mod json;
 mod payload;
 mod tool;
+pub mod wiring;
 
 use std::path::{Path, PathBuf};
 
@@ -14,6 +15,7 @@ use serde::Serialize;
 
 pub use payload::{Event, Payload};
 pub use tool::Tool;
+use wiring::Wiring;
 
 use crate::environment;
 
@@ -63,9 +65,12 @@ pub struct Profile {
     /// The host's folder in the user's home, and the variable that moves it.
     pub folder: &'static str,
     pub folder_variable: Option<&'static str>,
+    /// A variable that stands in for the home folder.
+    pub home_variable: Option<&'static str>,
     /// The file that holds the hooks, below the host's folder and below a project.
     pub user_settings: &'static str,
     pub project_settings: &'static str,
+    pub wiring: Wiring,
     /// The host's own plan files, below its folder.
     pub plans: Option<&'static str>,
     encode: for<'a> fn(&'a str, &'a Reply) -> Wire<'a>,
@@ -73,9 +78,9 @@ pub struct Profile {
 
 impl Profile {
     pub fn folder_in(&self, home: &Path) -> PathBuf {
-        self.folder_variable
-            .and_then(environment::variable)
-            .map_or_else(|| home.join(self.folder), PathBuf::from)
+        let named_by = |variable: Option<&str>| variable.and_then(environment::variable).map(PathBuf::from);
+        named_by(self.folder_variable)
+            .unwrap_or_else(|| named_by(self.home_variable).as_deref().unwrap_or(home).join(self.folder))
     }
 
     /// The host's name for the first of its tools of this kind.

@@ -2,18 +2,38 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-/// Replaces the file at `path`, keeping its permissions and any symlink to it. A new file is private.
+/// Linux gives up on a chain of symlinks at the same length.
+const MAX_LINKS: usize = 40;
+
+/// Replaces the file at `path`, keeping its permissions, its owner and any symlink to it. A new file is private.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let target = behind_links(path)?;
     let folder = target.parent().ok_or(io::ErrorKind::InvalidInput)?;
     fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(bytes)?;
     if let Ok(existing) = fs::metadata(&target) {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root may give a file away, and only root is likely to be writing another's.
+            let _ = fchown(file.as_file(), Some(existing.uid()), Some(existing.gid()));
+        }
         file.as_file().set_permissions(existing.permissions())?;
     }
     file.persist(&target)?;
     Ok(())
+}
+
+/// The file that a write to `path` reaches. It need not exist yet.
+pub fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    let mut target = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        let Ok(link) = fs::read_link(&target) else { return Ok(target) };
+        target.pop();
+        target.push(link);
+    }
+    Err(io::Error::other("too many levels of symbolic links"))
 }
