@@ -6,6 +6,7 @@ pub mod environment;
 pub mod host;
 pub mod language;
 pub mod store;
+pub mod tools;
 
 /// The binary's name. A shell command that contains it opens the lock.
 pub const NAME: &str = "aowlcode-mode";

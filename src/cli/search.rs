@@ -1,0 +1,24 @@
+//! `search`: text search, or file names with `--files`.
+
+use super::Status;
+use crate::tools::file_names::search_names;
+use crate::tools::scope::Scope;
+use crate::tools::search::{Query, search};
+
+#[derive(clap::Args)]
+#[command(args_override_self = true)]
+pub struct Arguments {
+    /// Match the pattern against paths, and list them
+    #[arg(long)]
+    files: bool,
+    #[command(flatten)]
+    query: Query,
+    /// Flags typed from habit, for what a search does anyway.
+    #[arg(short = 'n', short_aliases = ['r', 'R', 'E', 'H', 'I'], hide = true)]
+    _habit: bool,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
+    let tool = if arguments.files { search_names } else { search };
+    tool(&Scope::of_process()?, &arguments.query)?.print()
+}

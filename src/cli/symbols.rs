@@ -1,0 +1,27 @@
+//! `symbols`: where a name is declared, and used.
+
+use std::path::PathBuf;
+
+use super::Status;
+use crate::tools::page::Paging;
+use crate::tools::scope::Scope;
+use crate::tools::symbols::symbols;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A name, or Owner.name
+    name: String,
+    /// Files, folders or globs [default: the current folder]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Also list every line that has the name
+    #[arg(long)]
+    uses: bool,
+    #[command(flatten)]
+    paging: Paging,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
+    symbols(&Scope::of_process()?, &arguments.name, &arguments.paths, arguments.uses, arguments.paging)?
+        .print()
+}

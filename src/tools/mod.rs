@@ -1,0 +1,17 @@
+//! The built-in answers: what an agent runs instead of `grep`, `find`, `cat` and a noisy compiler.
+
+pub mod compile;
+pub mod declarations;
+mod diagnostics;
+pub mod file_names;
+mod lines;
+mod lookup;
+mod name;
+pub mod outline;
+pub mod page;
+pub mod scope;
+pub mod search;
+pub mod show;
+pub mod symbols;
+mod text;
+mod walk;

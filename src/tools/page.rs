@@ -1,0 +1,95 @@
+//! One capped answer: lines while they fit, then notes on what was left out.
+
+use std::io::{self, Write};
+
+use super::text::printable;
+
+/// Room kept for notes, so that a full page can still say how to go on.
+const NOTE_ROOM: usize = 400;
+
+/// How much of an answer to give, and from where.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Paging {
+    /// Leave out the first N results, to get a later page
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub skip: usize,
+    #[command(flatten)]
+    pub cap: Cap,
+}
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Cap {
+    /// Keep the output under N bytes
+    #[arg(long, value_name = "N", default_value_t = 8000, value_parser = clap::value_parser!(u16).range(2000..=30_000))]
+    pub max_bytes: u16,
+}
+
+/// What a command prints, and whether that is a success.
+#[derive(Debug)]
+pub struct Answer {
+    pub text: String,
+    pub found: bool,
+}
+
+pub(super) struct Page {
+    text: String,
+    notes: Vec<String>,
+    max_bytes: usize,
+    full: bool,
+}
+
+impl Page {
+    pub fn new(cap: Cap) -> Self {
+        Self { text: String::new(), notes: Vec::new(), max_bytes: cap.max_bytes.into(), full: false }
+    }
+
+    /// Bytes still free for lines.
+    pub fn room(&self) -> usize {
+        if self.full { 0 } else { self.max_bytes.saturating_sub(NOTE_ROOM + self.text.len()) }
+    }
+
+    /// Adds printable text and a newline, if they fit. After one refusal nothing fits, so a page has no holes.
+    pub fn push(&mut self, line: &str) -> bool {
+        self.full = line.len() >= self.room();
+        if !self.full {
+            self.text.push_str(line);
+            self.text.push('\n');
+        }
+        !self.full
+    }
+
+    /// Adds `line`, and before it `heading` if that is still to be printed.
+    pub fn push_under(&mut self, heading: &mut Option<String>, line: &str) -> bool {
+        match heading.take() {
+            Some(heading) => self.push(&format!("{heading}\n{line}")),
+            None => self.push(line),
+        }
+    }
+
+    pub fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
+    }
+
+    /// Says what is left, and how to narrow or page. This note goes first, so it is never the one cut.
+    pub fn note_more(&mut self, left_out: &str, narrow: &str, next: usize) {
+        self.notes.insert(0, format!("{left_out}; narrow with {narrow}, or page with --skip {next}"));
+    }
+
+    pub fn finish(mut self, found: bool) -> Answer {
+        for note in &self.notes {
+            let Some(room) = self.max_bytes.checked_sub(self.text.len() + "[…]\n".len() + 8) else { break };
+            self.text.push_str(&format!("[{}]\n", printable(note.as_bytes(), room.min(NOTE_ROOM))));
+        }
+        Answer { text: self.text, found }
+    }
+}
+
+impl Answer {
+    /// Prints the answer and gives its exit status. A reader that has gone away is no error.
+    pub fn print(&self) -> anyhow::Result<u8> {
+        match io::stdout().write_all(self.text.as_bytes()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+            _ => Ok(u8::from(!self.found)),
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! One declaration's body, or a bounded window of a file.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use bstr::ByteSlice;
+
+use super::declarations::{Declaration, Role};
+use super::lines::{LineReader, matcher_builder};
+use super::lookup::{Hit, Lookup};
+use super::name::Name;
+use super::page::{Answer, Page, Paging};
+use super::scope::{Scope, language_of};
+use super::symbols::{list_declarations, without_declaration};
+use super::text::{printable, printable_path};
+use super::walk::{Files, Visit};
+use crate::language::Language;
+
+const LONGEST_LINE: usize = 800;
+/// Lines in a window with no end, and in one given as a single line number.
+const OPEN_WINDOW: usize = 200;
+const SMALL_WINDOW: usize = 40;
+const MOST_BODIES: usize = 5;
+const MOST_COMMENT_LINES: usize = 20;
+
+pub fn show(scope: &Scope, target: &str, paths: &[PathBuf], paging: Paging) -> Result<Answer> {
+    let mut page = Page::new(paging.cap);
+    let Some((file, lines)) = window_of(scope, target)? else {
+        return show_name(scope, target, paths, paging.skip, page);
+    };
+    let operands = [&[file], paths].concat();
+    let files =
+        Files { scope, operands: &operands, globs: &[] }.collect(&mut page, || |_: &Visit| Some(()))?;
+    let mut found = false;
+    for (index, (visit, ())) in files.iter().enumerate().skip(paging.skip) {
+        if page.room() < 2 * LONGEST_LINE && found {
+            page.note_more(
+                &format!("{} more of {} files", files.len() - index, files.len()),
+                "one FILE",
+                index,
+            );
+            break;
+        }
+        match show_window(&mut page, scope, &visit.path, lines.clone()) {
+            Err(fault) if files.len() > 1 => page.note(format!("{fault:#}")),
+            shown => found |= shown?,
+        }
+    }
+    Ok(page.finish(found))
+}
+
+/// The file and lines that `target` names, or `None` if it is a name.
+fn window_of(scope: &Scope, target: &str) -> Result<Option<(PathBuf, RangeInclusive<usize>)>> {
+    // A bare word is a name first: `show main` is not about the binary `main`.
+    let exists = target.contains(['.', '/']) && scope.resolve(Path::new(target)).is_ok();
+    if let Some((file, range)) = target.rsplit_once(':').filter(|(file, _)| !exists && !file.is_empty())
+        && let Some(lines) = line_range(range)
+    {
+        ensure!(!lines.is_empty(), "the range {range} ends before it starts");
+        return Ok(Some((file.into(), lines)));
+    }
+    let looks_like_path = target.contains('/') || language_of(Path::new(target)).is_some();
+    Ok((target.contains(char::is_alphanumeric) && (exists || looks_like_path))
+        .then(|| (target.into(), 1..=OPEN_WINDOW)))
+}
+
+fn line_range(text: &str) -> Option<RangeInclusive<usize>> {
+    // Digits that overflow mean "to the end".
+    let number = |digits: &str| {
+        let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+        is_number.then(|| digits.parse().unwrap_or(usize::MAX).max(1))
+    };
+    let from = |first: usize, length: usize| first..=first.saturating_add(length - 1);
+    match text.split_once(['-', ',']) {
+        None => Some(from(number(text)?, SMALL_WINDOW)),
+        Some((first, "")) => Some(from(number(first)?, OPEN_WINDOW)),
+        Some((first, last)) => Some(number(first)?..=number(last)?),
+    }
+}
+
+/// Whether the file reaches the window.
+fn show_window(page: &mut Page, scope: &Scope, path: &Path, lines: RangeInclusive<usize>) -> Result<bool> {
+    let label = scope.label(path);
+    let mut heading = Some(label.clone());
+    let (mut last, mut stopped) = (0, false);
+    let every_line = matcher_builder().build("")?;
+    let outcome = LineReader::numbered(0).read(path, &every_line, |line| {
+        last = line.number;
+        stopped = last > *lines.end()
+            || (lines.contains(&last) && !page.push_under(&mut heading, &numbered(last, line.text)));
+        !stopped
+    });
+    outcome.with_context(|| label.clone())?;
+    if stopped {
+        note_rest(page, scope, path, &format!("{last}-"));
+    } else if heading.is_some() {
+        page.note(format!("{label} has only {last} lines"));
+    }
+    Ok(heading.is_none())
+}
+
+fn numbered(number: usize, line: &[u8]) -> String {
+    format!("{number}: {}", printable(line, LONGEST_LINE))
+}
+
+fn note_rest(page: &mut Page, scope: &Scope, path: &Path, range: &str) {
+    let target = format!("{}:{range}", printable_path(scope.short(path)));
+    page.note(format!("goes on: show {}", shell_words::quote(&target)));
+}
+
+fn show_name(scope: &Scope, typed: &str, paths: &[PathBuf], skip: usize, mut page: Page) -> Result<Answer> {
+    let name = Name::new(typed)?;
+    let lookup = Lookup::new(scope, &name, paths, &mut page)?;
+    let mut hits = lookup.declarations(scope, skip.saturating_add(2 * MOST_BODIES), &mut page);
+    if hits.is_empty() {
+        return Ok(match scope.readable_file(Path::new(typed)) {
+            Ok(file) if show_window(&mut page, scope, &file, 1..=OPEN_WINDOW).is_ok() => page.finish(true),
+            _ => without_declaration(scope, &name, &lookup, skip, page),
+        });
+    }
+    for hit in &mut hits {
+        hit.parsed.declarations.sort_by_key(|declaration| declaration.role == Role::Detail);
+    }
+    let all =
+        hits.iter().flat_map(|hit| hit.parsed.declarations.iter().map(move |declaration| (hit, declaration)));
+    let mut reached = skip;
+    for (hit, declaration) in all.skip(skip).take(MOST_BODIES) {
+        // A later body is shown whole or only listed.
+        if reached > skip
+            && declaration.span.len() + 8 * declaration.lines.clone().count() + 400 > page.room()
+        {
+            break;
+        }
+        show_body(&mut page, scope, hit, declaration);
+        reached += 1;
+    }
+    if reached < hits.iter().map(|hit| hit.parsed.declarations.len()).sum() {
+        page.push("[also declared:]");
+        list_declarations(&mut page, scope, &hits, reached, MOST_BODIES);
+        page.note_more("more bodies", "a PATH or Owner.name", reached);
+    }
+    Ok(page.finish(true))
+}
+
+fn show_body(page: &mut Page, scope: &Scope, hit: &Hit, declaration: &Declaration) {
+    let (source, span) = (&hit.parsed.source, &declaration.span);
+    let line_start = source[..span.start].rfind_byte(b'\n').map_or(0, |newline| newline + 1);
+    let line_end = source[span.end..].find_byte(b'\n').map_or(source.len(), |length| span.end + length);
+    // Generated code puts many declarations on one line.
+    let is_crowded = span.start - line_start + line_end - span.end > LONGEST_LINE / 4;
+    let start =
+        if is_crowded { span.start } else { start_of_comments(hit.parsed.language, source, line_start) };
+    let end = if is_crowded { span.end } else { line_end };
+    let first = declaration.lines.start() - source[start..span.start].find_iter("\n").count();
+    let mut heading = Some(format!("{}:{}", scope.label(&hit.path), declaration.line_range()));
+    for (number, line) in (first..).zip(source[start..end].split_str("\n")) {
+        if !page.push_under(&mut heading, &numbered(number, line.strip_suffix(b"\r").unwrap_or(line))) {
+            return note_rest(page, scope, &hit.path, &format!("{number}-{}", declaration.lines.end()));
+        }
+    }
+}
+
+/// Where the comments and attributes directly above a line begin.
+fn start_of_comments(language: Language, source: &[u8], line_start: usize) -> usize {
+    let marks: &[&str] = match language {
+        Language::Nim | Language::Nif => &[],
+        Language::Python => &["#"],
+        _ => &["//", "/*", "*", "#[", "@"],
+    };
+    let above = source[..line_start].lines_with_terminator().rev().take(MOST_COMMENT_LINES);
+    let comments =
+        above.take_while(|line| marks.iter().any(|mark| line.trim_ascii_start().starts_with_str(mark)));
+    line_start - comments.map(<[u8]>::len).sum::<usize>()
+}
