@@ -12,6 +12,7 @@ pub mod page;
 pub mod scope;
 pub mod search;
 pub mod show;
+mod signs;
 pub mod symbols;
 mod text;
 mod walk;

@@ -1,9 +1,8 @@
 //! A name that is looked up, and how each language compares it.
 
-use std::ops::Range;
-
 use anyhow::{Result, ensure};
 use grep_regex::RegexMatcher;
+use heck::{ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 
 use super::declarations::Declaration;
 use super::lines::matcher_builder;
@@ -16,8 +15,9 @@ pub struct Name {
     pub text: String,
     /// `Lexer` in `Lexer.next` or `Lexer::next`.
     pub owner: Option<String>,
-    /// Finds the name in any case and with any underscores, also inside longer names.
-    pub loose: RegexMatcher,
+    /// The `loose` ones also match other spellings, and inside longer names.
+    loose: RegexMatcher,
+    loose_nim_style: RegexMatcher,
     exact: RegexMatcher,
     nim_style: RegexMatcher,
 }
@@ -49,7 +49,8 @@ impl Name {
             (false, false) => any_spelling(),
         };
         Ok(Self {
-            loose: build(any_spelling())?,
+            loose: build(usual_spellings(text))?,
+            loose_nim_style: build(any_spelling())?,
             exact: build(whole_word(text, &literal))?,
             nim_style: build(whole_word(text, &nim_style))?,
             owner: owner.map(str::to_owned),
@@ -62,12 +63,9 @@ impl Name {
         if ignores_style(language) { &self.nim_style } else { &self.exact }
     }
 
-    pub fn occurrences(&self, language: Language, line: &[u8], mut visit: impl FnMut(Range<usize>)) {
-        use grep_matcher::Matcher;
-        let _never_fails = self.matcher(language).find_iter(line, |found| {
-            visit(found.start()..found.end());
-            true
-        });
+    /// Finds the name, and names that are near it.
+    pub fn loose_matcher(&self, language: Language) -> &RegexMatcher {
+        if ignores_style(language) { &self.loose_nim_style } else { &self.loose }
     }
 
     pub fn is(&self, language: Language, other: &str) -> bool {
@@ -78,7 +76,8 @@ impl Name {
     }
 
     pub fn is_part_of(&self, other: &str) -> bool {
-        folded(other).collect::<String>().contains(&folded(&self.text).collect::<String>())
+        let part: String = folded(&self.text).collect();
+        !part.is_empty() && folded(other).collect::<String>().contains(&part)
     }
 
     pub fn has_owner_of(&self, declaration: &Declaration) -> bool {
@@ -117,6 +116,18 @@ fn any_style(text: &str) -> String {
         _ => regex::escape(&character.to_string()),
     };
     folded(text).map(either_case).collect::<Vec<_>>().join("_*")
+}
+
+/// A few literals are found much faster than a pattern for every spelling.
+fn usual_spellings(text: &str) -> String {
+    let styled = [
+        text.to_snake_case(),
+        text.to_shouty_snake_case(),
+        text.to_lower_camel_case(),
+        text.to_upper_camel_case(),
+    ];
+    let spellings = styled.iter().map(String::as_str).filter(|spelling| !spelling.is_empty()).chain([text]);
+    spellings.map(regex::escape).collect::<Vec<_>>().join("|")
 }
 
 fn whole_word(text: &str, pattern: &str) -> String {

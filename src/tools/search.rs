@@ -214,7 +214,8 @@ fn list_file(
         if reached == wanted.end && (line.is_match || line.number > last_match + context) {
             return false;
         }
-        if reached >= wanted.start {
+        let trails_skipped_match = reached > 0 && !line.is_match && line.number <= last_match + context;
+        if reached > wanted.start || (reached == wanted.start && !trails_skipped_match) {
             // Indentation matters only next to other lines.
             let indent = if context == 0 { line.text.len() - line.text.trim_ascii_start().len() } else { 0 };
             let focus = file.matcher.find(line.text).ok().flatten().map_or(0, |found| found.start());

@@ -1,5 +1,6 @@
 //! Source text to declarations, for every language that the product knows.
 
+mod excerpt;
 mod grammars;
 pub(super) mod nif;
 mod nim;
@@ -21,6 +22,8 @@ use crate::language::Language;
 
 const LONGEST_SIGNATURE: usize = 200;
 const LONGEST_OWNER: usize = 80;
+/// Scanning a byte costs about this many times less than parsing it with tree-sitter.
+const SCANNER_DISCOUNT: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -89,11 +92,33 @@ pub fn declarations(language: Language, source: &[u8]) -> Vec<Declaration> {
 
 fn find(language: Language, source: &[u8], time: Duration) -> Option<Vec<Declaration>> {
     let found = match grammars::of(language) {
-        Some(grammar) => tree::declarations(grammar, source, time)?,
+        Some(grammar) => tree::declarations(grammar, source, time)?.0,
         None if language == Language::Nif => nif::declarations(source),
         None => nim::declarations(source),
     };
     Some(number_lines(found, source))
+}
+
+/// The declarations in the items around `places`, and how many bytes that took to parse.
+fn find_around(language: Language, source: &[u8], places: &[usize]) -> Option<(Vec<Declaration>, usize)> {
+    let grammar = grammars::of(language)?;
+    let (mut found, mut effort) = (Vec::new(), 0);
+    for Range { start, end } in excerpt::around(language, source, places)? {
+        let (declarations, has_error) =
+            tree::declarations(grammar, &source[start..end], USUAL_LIMITS.time / 10)?;
+        // An error hints at a bad cut, except in C, whose macros cause them in any case.
+        if has_error && language != Language::C && end - start < source.len() {
+            return None;
+        }
+        let shift = |range: &Range<usize>| range.start + start..range.end + start;
+        found.extend(declarations.into_iter().map(|it| Declaration {
+            span: shift(&it.span),
+            head: shift(&it.head),
+            ..it
+        }));
+        effort += end - start;
+    }
+    Some((number_lines(found, source), effort))
 }
 
 fn number_lines(mut found: Vec<Declaration>, source: &[u8]) -> Vec<Declaration> {
@@ -119,17 +144,40 @@ impl Parsed {
     }
 
     pub fn read_within(path: &Path, limits: Limits) -> Result<Self> {
+        Self::unparsed(path, limits)?.parse_all(limits.time)
+    }
+
+    /// At least the declarations at the places that `choose` picks, and their cost in bytes parsed.
+    pub fn read_around(path: &Path, choose: impl FnOnce(&[u8]) -> Vec<usize>) -> Result<(Self, usize)> {
+        let file = Self::unparsed(path, USUAL_LIMITS)?;
+        if grammars::of(file.language).is_none() {
+            let effort = file.source.len() / SCANNER_DISCOUNT;
+            return Ok((file.parse_all(USUAL_LIMITS.time)?, effort));
+        }
+        let size = file.source.len();
+        Ok(match find_around(file.language, &file.source, &choose(&file.source)) {
+            Some((declarations, effort)) => (Self { declarations, ..file }, effort + size / SCANNER_DISCOUNT),
+            None => (file.parse_all(USUAL_LIMITS.time)?, size),
+        })
+    }
+
+    fn unparsed(path: &Path, limits: Limits) -> Result<Self> {
         let language = language_of(path).context("not in a language that has outlines")?;
         let limit = if grammars::of(language).is_some() { limits.parsed_bytes } else { limits.scanned_bytes };
         let file = File::open(path)?;
-        ensure!(file.metadata()?.len() <= limit, "over {} MiB, too large to parse", limit >> 20);
+        let size = file.metadata()?.len();
+        ensure!(size <= limit, "over {} MiB, too large to parse", limit >> 20);
         // The same decoding as in a search: a byte-order mark is dropped, and UTF-16 becomes UTF-8.
         let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
-        let mut source = Vec::new();
+        let mut source = Vec::with_capacity(size as usize + 1);
         decoder.utf8_passthru(true).strip_bom(true).build(file.take(limit)).read_to_end(&mut source)?;
         ensure!(source.find_byte(0).is_none(), "a binary file");
-        let declarations = find(language, &source, limits.time).context("took too long to parse")?;
-        Ok(Self { language, source, declarations })
+        Ok(Self { language, source, declarations: Vec::new() })
+    }
+
+    fn parse_all(self, time: Duration) -> Result<Self> {
+        let declarations = find(self.language, &self.source, time).context("took too long to parse")?;
+        Ok(Self { declarations, ..self })
     }
 
     pub fn line_count(&self) -> usize {

@@ -35,20 +35,21 @@ struct Walker<'a> {
     exported: HashSet<&'a [u8]>,
 }
 
-/// `None` if the parse takes longer than `time`.
-pub fn declarations(grammar: Grammar, source: &[u8], time: Duration) -> Option<Vec<Declaration>> {
+/// The declarations, and whether the tree has errors. `None` if the parse takes longer than `time`.
+pub fn declarations(grammar: Grammar, source: &[u8], time: Duration) -> Option<(Vec<Declaration>, bool)> {
     let tree = best_parse(grammar, source, Instant::now() + time)?;
+    // Indexed by kind id, and filled as kinds are met.
     let mut rules = vec![None; tree.language().node_kind_count()];
-    for (id, slot) in (0..).zip(&mut rules).filter(|(id, _)| tree.language().node_kind_is_named(*id)) {
-        *slot = grammar.rules.iter().find(|rule| tree.language().node_kind_for_id(id) == Some(rule.0));
-    }
     let mut walker =
         Walker { language: grammar.language, source, found: Vec::new(), exported: HashSet::new() };
     // No recursion: a tree can be as deep as its file is long.
     let (mut cursor, mut contexts) = (tree.walk(), vec![Context::default()]);
     while let Some(&around) = contexts.last() {
         let node = cursor.node();
-        let inside = match rules.get(usize::from(node.kind_id())).copied().flatten() {
+        let find_rule = || grammar.rules.iter().find(|rule| node.is_named() && rule.0 == node.kind());
+        let rule =
+            rules.get_mut(usize::from(node.kind_id())).and_then(|slot| *slot.get_or_insert_with(find_rule));
+        let inside = match rule {
             Some(rule) => walker.visit(node, rule, around),
             None => Context { prefix: None, decorators: None, ..around },
         };
@@ -58,7 +59,7 @@ pub fn declarations(grammar: Grammar, source: &[u8], time: Duration) -> Option<V
         }
         while !cursor.goto_next_sibling() && contexts.pop().is_some() && cursor.goto_parent() {}
     }
-    Some(walker.finish())
+    Some((walker.finish(), tree.root_node().has_error()))
 }
 
 fn best_parse(grammar: Grammar, source: &[u8], deadline: Instant) -> Option<Tree> {

@@ -1,0 +1,112 @@
+use aowlcode_mode::language::Language;
+use aowlcode_mode::tools::declarations::{Declaration, Role, declarations};
+use proptest::prelude::*;
+
+/// Each name; `*` marks a public one, and brackets one that outlines leave out.
+fn names(language: Language, source: &str) -> String {
+    let describe = |found: &Declaration| match (found.role, found.public) {
+        (Role::Detail, _) => format!("({})", found.name),
+        (_, true) => format!("{}*", found.name),
+        (_, false) => found.name.clone(),
+    };
+    declarations(language, source.as_bytes()).iter().map(describe).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn nim() {
+    for (source, expected) in [
+        ("#[ #[ x ]#\nproc no() ]#\nproc yes*()", "yes*"),
+        ("const s = \"\"\"\nproc no()\n\"\"\"\"\nproc yes()", "s yes"),
+        ("let a = r\"\\\"\nlet b = '('\nlet c = 1'u8\nlet d = '\\''\nproc `(`()", "a b c d ("),
+        ("when a:\n  proc x*()\nelif b: const y* = 1\nelse:\n  var\n    p*, q: int", "x* y* p* q"),
+        ("let (a, _, b) = f()\nblock:\n  let local = 1", "a b"),
+        (
+            "proc f*(a: int,\n    b: int): int {.\n  inline.} =\n  var local = 1\n  proc inner() = discard",
+            "f* (inner)",
+        ),
+        (
+            "type\n  E* {.pure.} = enum a, b = (1, \"x\"),\n    c\n  O[T] = object\n    case k: E\n    of a: x, y: int",
+            "E* (a) (b) (c) O (k) (x) (y)",
+        ),
+        ("proc f() =\n  runnableExamples:\n    proc example*() = discard", "f"),
+        ("proc unfinished(a: int =\n  discard\nproc next()", "unfinished next"),
+        ("since (1, 1):\n  func `[]=`*(a: T)\ntypeName.add 1", "[]=*"),
+    ] {
+        assert_eq!(names(Language::Nim, source), expected, "{source}");
+    }
+}
+
+#[test]
+fn other_languages() {
+    for (language, source, expected) in [
+        (Language::Nif, "(.nif27)(stmts (proc :\\2B.0 x (param :a.0)) (call f.0 \"s\"))", "+.0* (a.0) f.0"),
+        (
+            Language::Rust,
+            "pub trait T { fn a(); } pub(crate) enum E { V } fn f() { fn g() {} }",
+            "T* a* E (V) f (g)",
+        ),
+        (Language::Rust, "#[macro_export] macro_rules! m { () => {} } mod p { pub fn a() {} }", "m* p a"),
+        (
+            Language::Python,
+            "a = b = 1\nc, (d, *e) = f\ng.h = 1\ntry:\n  def i(): j = 1\nexcept: pass",
+            "a* b* c* d* e* i*",
+        ),
+        (
+            Language::Go,
+            "package p\nvar a, B = 1, 2\ntype I interface { M() }\nfunc f() { var x int }",
+            "a B* I* M* f",
+        ),
+        (
+            Language::JavaScript,
+            "const { a, b: c } = x; exports.d = function () { let e }; export { a }",
+            "a* c d*",
+        ),
+        (
+            Language::TypeScript,
+            "export const A = () => <b>{x}</b>;\nexport enum E { V }\nlet c = 1",
+            "A* E* (V) c",
+        ),
+        (
+            Language::C,
+            "static int *a, b[2]; typedef void (*cb)(int); struct s *f(void) { int x; }",
+            "a b cb* f*",
+        ),
+    ] {
+        assert_eq!(names(language, source), expected, "{source}");
+    }
+}
+
+#[test]
+fn deep_nesting_needs_no_deep_stack() {
+    let nested = format!("{}1{}", "(".repeat(50_000), ")".repeat(50_000));
+    for (language, source) in [
+        (Language::Nim, format!("let a = {nested}")),
+        (Language::Nif, format!("(let :a {nested})")),
+        (Language::Rust, format!("const a: u8 = {nested};")),
+        (Language::C, format!("static int a = {nested};")),
+    ] {
+        assert_eq!(names(language, &source), "a");
+    }
+}
+
+fn code_like() -> impl Strategy<Value = Vec<u8>> {
+    let pieces = "proc |type |let |when |enum |fn |def |class |const |func |struct |a|b*|é|:|=|,|(|)|{|}|[|]|`|'|\"|\"\"\"|\\|#|#[|]#|\n|\n  |\r\n| |.|;|@|stmts";
+    let piece = proptest::sample::select(
+        pieces.split('|').map(|piece| piece.as_bytes().to_vec()).collect::<Vec<_>>(),
+    );
+    proptest::collection::vec(prop_oneof![20 => piece, 1 => any::<[u8; 1]>().prop_map(Vec::from)], 0..60)
+        .prop_map(|pieces| pieces.concat())
+}
+
+proptest! {
+    #[test]
+    fn any_bytes_give_ranges_inside_the_source(source in code_like()) {
+        let line_count = source.split(|&byte| byte == b'\n').count();
+        for language in Language::ALL {
+            for found in declarations(language, &source) {
+                prop_assert!(source.get(found.span.clone()).is_some() && source.get(found.head.clone()).is_some());
+                prop_assert!(!found.lines.is_empty() && *found.lines.start() >= 1 && *found.lines.end() <= line_count);
+            }
+        }
+    }
+}

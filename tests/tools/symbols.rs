@@ -1,0 +1,74 @@
+use crate::project::{Project, assert_has, repeated};
+
+#[test]
+fn nim_names_compare_as_in_nim() {
+    let project = Project::new();
+    for name in ["parseExpr", "parse_expr", "parseexpr", "'parseExpr*'", "parser.parseExpr"] {
+        assert_eq!(
+            project.answer(&format!("symbols {name}")),
+            "src/parser.nim:26-32 proc parseExpr*(text: string): Node\n"
+        );
+    }
+    assert_has(&project.answer("symbols ParseExpr"), "similar names");
+    assert_has(&project.answer("symbols '`$`'"), "src/vm.nim:11-12");
+}
+
+#[test]
+fn other_names_compare_exactly() {
+    assert_eq!(
+        Project::new().answer("symbols is_full"),
+        "bindings/stack.rs:14-16 fn is_full(&self) -> bool (in Stack)\n"
+    );
+}
+
+#[test]
+fn finds_members_and_narrows_by_owner() {
+    let project = Project::new();
+    assert_eq!(project.answer("symbols tkEnd"), "src/lexer.nim:8 value tkEnd (in TokenKind)\n");
+    assert_eq!(project.answer("symbols Token.kind"), "src/lexer.nim:10 field kind*: TokenKind (in Token)\n");
+    assert_eq!(project.answer("symbols Stack::items").lines().count(), 4);
+    assert_has(&project.answer("symbols high"), "src/ffi/shim.h:5");
+}
+
+#[test]
+fn uses_follow_the_declaration() {
+    let text = Project::new().answer("symbols parseExpr --uses src");
+    assert!(text.starts_with("src/parser.nim:26-32"));
+    assert_has(&text, "src/app.nim\n4: echo eval(parse_expr(expression()))\n");
+}
+
+#[test]
+fn falls_back_to_uses_then_to_similar_names() {
+    let project = Project::new();
+    assert_has(&project.answer("symbols parseInt"), "its uses:]\nsrc/lexer.nim\n19:");
+    assert_has(&project.answer("symbols clamp"), "int shim_clamp(");
+    project.expect(1, "symbols absent");
+    project.expect(1, "symbols _");
+    project.expect(2, "symbols ''");
+}
+
+#[test]
+fn nif_files_give_the_forms_that_match() {
+    let project = Project::new();
+    assert_has(&project.answer("symbols main nimcache/app.s.nif"), "app.s.nif:3-8 (proc");
+    assert_has(&project.answer("symbols main.0.app nimcache/app.p.nif"), "app.p.nif:4-8 (proc");
+    assert_eq!(
+        project.answer("symbols eval nimcache/app.p.nif"),
+        "nimcache/app.p.nif:8 (call ~4 eval \"1 + 2\")\n"
+    );
+    assert_eq!(project.answer("symbols call nimcache/app.s.nif").lines().count(), 4);
+}
+
+#[test]
+fn pages_hold_every_declaration_once() {
+    let project = Project::new();
+    for file in 0..25 {
+        project
+            .write(format!("many/{file}.rs"), repeated(3, |n| format!("impl T{n} {{ fn create() {{}} }}")));
+    }
+    let text = project.all_pages("symbols create");
+    let found: std::collections::HashSet<&str> =
+        text.lines().filter(|line| line.starts_with("many")).collect();
+    assert_eq!((found.len(), text.matches("fn create").count()), (75, 75));
+    assert_eq!(project.answer("symbols T2.create many/7.rs"), "many/7.rs:2 fn create() (in T2)\n");
+}
