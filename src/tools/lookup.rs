@@ -23,6 +23,9 @@ const SPARE_EFFORT: usize = 48 << 10;
 /// Bytes to parse in files with a weak sign while nothing has been found.
 const FULL_EFFORT: usize = 4 << 20;
 
+/// In this many of the likeliest files, if they are small, every mention is checked.
+const THOROUGH_FILES: usize = 3;
+
 struct Candidate {
     visit: Visit,
     language: Language,
@@ -73,7 +76,7 @@ impl<'a> Lookup<'a> {
         files.sort_by_key(|file| file.sign);
         let (mut hits, mut others) = (Vec::new(), Vec::new());
         let (mut count, mut effort, mut passed_over) = (0, 0, 0);
-        for file in files {
+        for (index, file) in files.into_iter().enumerate() {
             if count > enough {
                 break;
             }
@@ -83,7 +86,7 @@ impl<'a> Lookup<'a> {
                 passed_over += usize::from(file.sign == Sign::Weak);
                 continue;
             }
-            let (mut hit, cost) = match self.declared_in(file) {
+            let (mut hit, cost) = match self.declared_in(file, index < THOROUGH_FILES) {
                 Ok(outcome) => outcome,
                 Err(fault) => {
                     page.note(format!("{}: {fault}", scope.label(&file.visit.path)));
@@ -110,10 +113,12 @@ impl<'a> Lookup<'a> {
     }
 
     /// The file's declarations of the name, and what they cost to find.
-    fn declared_in(&self, file: &Candidate) -> Result<(Hit, usize)> {
+    fn declared_in(&self, file: &Candidate, thorough: bool) -> Result<(Hit, usize)> {
         let &Candidate { language, sign, visit: Visit { ref path, named }, .. } = file;
-        let weakest = if named { Sign::Mention } else { sign.max(Sign::Weak) };
+
         let (mut parsed, cost) = Parsed::read_around(path, |source| {
+            let every_mention = named || (thorough && source.len() <= SPARE_EFFORT);
+            let weakest = if every_mention { Sign::Mention } else { sign.max(Sign::Weak) };
             let found = occurrences(self.name.matcher(language), source);
             found.filter(|at| sign_of(language, source, at.clone()) <= weakest).map(|at| at.start).collect()
         })?;

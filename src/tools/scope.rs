@@ -60,6 +60,10 @@ impl Scope {
         Ok(real)
     }
 
+    pub(super) fn is_project(&self, real: &Path) -> bool {
+        real == self.project
+    }
+
     pub(super) fn contains(&self, real: &Path) -> bool {
         real.starts_with(&self.project)
     }

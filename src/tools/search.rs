@@ -43,7 +43,7 @@ pub struct Query {
     #[arg(short, long = "glob", value_name = "GLOB", allow_hyphen_values = true)]
     pub globs: Vec<String>,
     /// Show N lines around each match
-    #[arg(short = 'C', long, value_name = "N", default_value_t = 0)]
+    #[arg(short = 'C', short_aliases = ['A', 'B'], long, value_name = "N", default_value_t = 0)]
     pub context: usize,
     /// List the files that match, not their lines
     #[arg(short = 'l', long)]

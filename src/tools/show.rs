@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 
-use super::declarations::{Declaration, Role};
+use super::declarations::Declaration;
 use super::lines::{LineReader, matcher_builder};
 use super::lookup::{Hit, Lookup};
 use super::name::Name;
@@ -84,11 +84,12 @@ fn show_window(page: &mut Page, scope: &Scope, path: &Path, lines: RangeInclusiv
     let label = scope.label(path);
     let mut heading = Some(label.clone());
     let (mut last, mut stopped) = (0, false);
+    let width = line_width(page, &lines);
     let every_line = matcher_builder().build("")?;
     let outcome = LineReader::numbered(0).read(path, &every_line, |line| {
         last = line.number;
         stopped = last > *lines.end()
-            || (lines.contains(&last) && !page.push_under(&mut heading, &numbered(last, line.text)));
+            || (lines.contains(&last) && !page.push_under(&mut heading, &numbered(last, line.text, width)));
         !stopped
     });
     outcome.with_context(|| label.clone())?;
@@ -100,8 +101,17 @@ fn show_window(page: &mut Page, scope: &Scope, path: &Path, lines: RangeInclusiv
     Ok(heading.is_none())
 }
 
-fn numbered(number: usize, line: &[u8]) -> String {
-    format!("{number}: {}", printable(line, LONGEST_LINE))
+/// A line that is asked for alone may fill the page.
+fn line_width(page: &Page, lines: &RangeInclusive<usize>) -> usize {
+    if lines.start() == lines.end() {
+        page.room().saturating_sub(LONGEST_LINE).max(LONGEST_LINE)
+    } else {
+        LONGEST_LINE
+    }
+}
+
+fn numbered(number: usize, line: &[u8], width: usize) -> String {
+    format!("{number}: {}", printable(line, width))
 }
 
 fn note_rest(page: &mut Page, scope: &Scope, path: &Path, range: &str) {
@@ -112,16 +122,14 @@ fn note_rest(page: &mut Page, scope: &Scope, path: &Path, range: &str) {
 fn show_name(scope: &Scope, typed: &str, paths: &[PathBuf], skip: usize, mut page: Page) -> Result<Answer> {
     let name = Name::new(typed)?;
     let lookup = Lookup::new(scope, &name, paths, &mut page)?;
-    let mut hits = lookup.declarations(scope, skip.saturating_add(2 * MOST_BODIES), &mut page);
+    let hits = lookup.declarations(scope, skip.saturating_add(2 * MOST_BODIES), &mut page);
     if hits.is_empty() {
         return Ok(match scope.readable_file(Path::new(typed)) {
             Ok(file) if show_window(&mut page, scope, &file, 1..=OPEN_WINDOW).is_ok() => page.finish(true),
             _ => without_declaration(scope, &name, &lookup, skip, page),
         });
     }
-    for hit in &mut hits {
-        hit.parsed.declarations.sort_by_key(|declaration| declaration.role == Role::Detail);
-    }
+
     let all =
         hits.iter().flat_map(|hit| hit.parsed.declarations.iter().map(move |declaration| (hit, declaration)));
     let mut reached = skip;
@@ -154,8 +162,10 @@ fn show_body(page: &mut Page, scope: &Scope, hit: &Hit, declaration: &Declaratio
     let end = if is_crowded { span.end } else { line_end };
     let first = declaration.lines.start() - source[start..span.start].find_iter("\n").count();
     let mut heading = Some(format!("{}:{}", scope.label(&hit.path), declaration.line_range()));
+    let width = line_width(page, &declaration.lines);
     for (number, line) in (first..).zip(source[start..end].split_str("\n")) {
-        if !page.push_under(&mut heading, &numbered(number, line.strip_suffix(b"\r").unwrap_or(line))) {
+        if !page.push_under(&mut heading, &numbered(number, line.strip_suffix(b"\r").unwrap_or(line), width))
+        {
             return note_rest(page, scope, &hit.path, &format!("{number}-{}", declaration.lines.end()));
         }
     }

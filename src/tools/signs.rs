@@ -74,6 +74,10 @@ impl Sides<'_> {
         self.lead.iter().all(|byte| is_word_byte(byte) || b" \t,*".contains(byte))
     }
 
+    fn is_function_pointer(&self) -> bool {
+        self.lead.ends_with(b"(") && self.after.starts_with(b")(")
+    }
+
     fn is_strong(&self, language: Language) -> bool {
         let Self { lead, after, is_indented } = *self;
         match language {
@@ -111,6 +115,7 @@ impl Sides<'_> {
                 self.follows("define")
                     || (self.follows("struct union enum") && self.precedes("{\n"))
                     || (lead.starts_with(b"typedef") && self.precedes(";)([,"))
+                    || (!is_indented && self.is_function_pointer())
                     || (!is_indented
                         && (self.leads_line() || lead.starts_with(b"}"))
                         && self.precedes("(;=[,"))
@@ -131,11 +136,14 @@ impl Sides<'_> {
             }
             Language::Python => self.leads_line() && self.precedes("=:,"),
             Language::Go => {
-                (self.lead.is_empty() && !self.precedes(".:["))
+                (self.lead.is_empty() && !self.precedes(".:"))
                     || (self.leads_line() && self.lead.ends_with(b","))
             }
             Language::JavaScript | Language::TypeScript => is_listed && self.precedes(":=,;?(<}\n"),
-            Language::C => self.leads_line() && !self.follows("return") && self.precedes(":=,;[(\n"),
+            Language::C => {
+                self.is_function_pointer()
+                    || (self.leads_line() && !self.follows("return") && self.precedes(":=,;[(\n"))
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use anyhow::{Result, bail};
 use globset::{Glob, GlobBuilder, GlobSet};
@@ -11,7 +11,7 @@ use ignore::{DirEntry, WalkState};
 
 use super::page::Page;
 use super::scope::{Scope, is_hidden, language_of, walker};
-use super::text::printable_path;
+use super::text::{counted, printable_path};
 
 /// Skipped unless named, even where no ignore file says so.
 const GENERATED_FOLDERS: [&str; 3] = ["nimcache", "node_modules", "__pycache__"];
@@ -50,7 +50,7 @@ impl Files<'_> {
         let current_folder = [PathBuf::from(".")];
         let operands = if self.operands.is_empty() { &current_folder } else { self.operands };
         let filter = self.filter()?;
-        let results = Mutex::new(Vec::new());
+        let (results, unlisted) = (Mutex::new(Vec::new()), AtomicUsize::new(0));
         let new_visitor = || {
             let (mut worker, results) = (new_worker(), &results);
             move |visit: Visit| {
@@ -61,7 +61,7 @@ impl Files<'_> {
         };
         let faults: Vec<String> = operands
             .iter()
-            .filter_map(|operand| self.visit_operand(operand, &filter, &new_visitor).err())
+            .filter_map(|operand| self.visit_operand(operand, &filter, &unlisted, &new_visitor).err())
             .map(|fault| format!("{fault:#}"))
             .collect();
         let summary =
@@ -70,6 +70,9 @@ impl Files<'_> {
             bail!(summary);
         } else if !faults.is_empty() {
             page.note(summary);
+        }
+        if let count @ 1.. = unlisted.into_inner() {
+            page.note(format!("could not list {}", counted(count, "folder")));
         }
         let mut results = results.into_inner().unwrap_or_else(|poison| poison.into_inner());
         results.sort_unstable_by(|(a, _), (b, _)| {
@@ -94,6 +97,7 @@ impl Files<'_> {
         &self,
         operand: &Path,
         filter: &Override,
+        unlisted: &AtomicUsize,
         new_visitor: &impl Fn() -> V,
     ) -> Result<()> {
         let root = match self.scope.resolve(operand) {
@@ -107,12 +111,14 @@ impl Files<'_> {
         let in_plain_view = self.scope.is_in_plain_view(&root.folder);
         let is_set_aside = !in_plain_view && self.scope.contains(&root.folder);
         let reach = if in_plain_view { Reach::Unignored } else { Reach::UnignoredSource };
-        let mut saw_a_file = !is_set_aside && root.walk(reach, filter, new_visitor);
+        let mut outcome =
+            if is_set_aside { Walked::default() } else { root.walk(reach, filter, new_visitor) };
         // A rule such as `nimcache/*` ignores a folder by ignoring all that it holds.
-        if !saw_a_file && (is_set_aside || root.folder != self.scope.cwd()) {
-            saw_a_file = root.walk(Reach::AllSource, filter, new_visitor);
+        if outcome.saw_nothing() && !self.scope.is_project(&root.folder) {
+            outcome = root.walk(Reach::AllSource, filter, new_visitor);
         }
-        if !saw_a_file && root.glob.is_some() {
+        unlisted.fetch_add(outcome.unlisted.load(Ordering::Relaxed), Ordering::Relaxed);
+        if outcome.saw_nothing() && root.glob.is_some() {
             bail!("{}: no file that may be read matches this glob", printable_path(operand));
         }
         Ok(())
@@ -140,31 +146,45 @@ enum Reach {
     AllSource,
 }
 
+#[derive(Default)]
+struct Walked {
+    saw_a_file: AtomicBool,
+    unlisted: AtomicUsize,
+}
+
+impl Walked {
+    fn saw_nothing(&self) -> bool {
+        !self.saw_a_file.load(Ordering::Relaxed)
+    }
+}
+
 impl Root {
-    /// Whether any file was visited. Links are not followed, so each path is a real one.
+    /// Links are not followed, so each path is a real one.
     fn walk<V: FnMut(Visit) + Send>(
         &self,
         reach: Reach,
         filter: &Override,
         new_visitor: &impl Fn() -> V,
-    ) -> bool {
-        let saw_a_file = AtomicBool::new(false);
+    ) -> Walked {
+        let walked = Walked::default();
         // The walker's own overrides, and `!name` in an ignore file, would bring hidden files back.
         let filter = filter.clone();
         let mut builder = walker(&self.folder);
         builder.standard_filters(reach != Reach::AllSource).hidden(false).max_depth(self.depth);
         builder.filter_entry(move |entry| !is_skipped(entry, &filter));
         builder.build_parallel().run(|| {
-            let (mut visitor, saw_a_file) = (new_visitor(), &saw_a_file);
+            let (mut visitor, walked) = (new_visitor(), &walked);
             Box::new(move |entry| {
-                if let Some(entry) = entry.ok().filter(|entry| self.admits(entry, reach)) {
-                    saw_a_file.store(true, Ordering::Relaxed);
+                if entry.as_ref().is_err_and(ignore::Error::is_io) {
+                    walked.unlisted.fetch_add(1, Ordering::Relaxed);
+                } else if let Some(entry) = entry.ok().filter(|entry| self.admits(entry, reach)) {
+                    walked.saw_a_file.store(true, Ordering::Relaxed);
                     visitor(Visit { path: entry.into_path(), named: false });
                 }
                 WalkState::Continue
             })
         });
-        saw_a_file.into_inner()
+        walked
     }
 
     fn admits(&self, entry: &DirEntry, reach: Reach) -> bool {

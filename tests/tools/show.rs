@@ -41,6 +41,13 @@ fn a_long_body_is_cut_with_the_window_for_the_rest() {
 }
 
 #[test]
+fn a_line_asked_for_alone_is_cut_later() {
+    let project = Project::new();
+    project.write("wide.txt", "x".repeat(50_000));
+    assert!(project.answer("show wide.txt").len() < 1000 && project.answer("show wide.txt:1-1").len() > 6000);
+}
+
+#[test]
 fn overloads_are_paged() {
     let project = Project::new();
     project.write("many.nim", repeated(12, |n| format!("proc size(x: T{n}): int =\n  body{n}")));

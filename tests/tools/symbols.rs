@@ -60,6 +60,23 @@ fn nif_files_give_the_forms_that_match() {
 }
 
 #[test]
+fn code_inside_a_comment_or_string_declares_nothing() {
+    let project = Project::new();
+    project.write("q/a.py", "text = \"\"\"\n\ndef quoted(): pass\n\nx = 1\n\"\"\"\n");
+    project.write("q/a.rs", "const A: &str = r#\"\n\nfn quoted() {}\n\nfn b() {}\n\"#;\n");
+    project.write("q/a.go", "package p\nvar a = `\n\nfunc quoted() {}\n\nfunc b() {}\n`\n");
+    project.write("q/a.c", "/*\n\nint quoted(void) {}\n\nint b;\n*/\n");
+    assert_has(&project.answer("symbols quoted"), "found no declaration");
+}
+
+#[test]
+fn a_part_of_a_large_file_gives_the_lines_of_the_whole() {
+    let project = Project::new();
+    project.write("large.rs", repeated(3000, |n| format!("impl T{n} {{\n    fn f{n}() {{}}\n}}\n")));
+    assert_eq!(project.answer("symbols f2000"), "large.rs:7998 fn f2000() (in T2000)\n");
+}
+
+#[test]
 fn pages_hold_every_declaration_once() {
     let project = Project::new();
     for file in 0..25 {

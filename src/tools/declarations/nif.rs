@@ -94,7 +94,8 @@ fn scan(source: &[u8], is_wanted: Option<&dyn Fn(&str) -> bool>) -> Vec<Declarat
             take_atom(form, without_line_information(&source[start..at]), is_wanted, &mut found);
         }
     }
-    open.into_iter().for_each(|form| close(form, source.len(), &mut found));
+    let end = source.trim_ascii_end().len();
+    open.into_iter().for_each(|form| close(form, end, &mut found));
     found.sort_by_key(|declaration| declaration.span.start);
     found
 }

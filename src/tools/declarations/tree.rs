@@ -12,6 +12,7 @@ use super::{Declaration, LONGEST_OWNER, Role};
 use crate::language::Language;
 use crate::tools::text::one_line;
 
+const LONGEST_PREFIX: usize = "export default declare const ".len();
 const FUNCTION_VALUES: [&str; 3] = ["arrow_function", "function_expression", "generator_function"];
 
 /// What a node's descendants inherit from it.
@@ -20,7 +21,7 @@ struct Context {
     owner: Option<usize>,
     in_code: bool,
     in_routine: bool,
-    /// Members are public unless they say otherwise, as in a trait.
+    /// Declarations are public without saying so: in a trait, or after `export`.
     lends_visibility: bool,
     /// Where the `export` or `const`, and the decorators, before a child declaration start.
     prefix: Option<usize>,
@@ -79,14 +80,15 @@ fn best_parse(grammar: Grammar, source: &[u8], deadline: Instant) -> Option<Tree
         if !tree.root_node().has_error() {
             return Some(tree);
         }
-        if best.as_ref().is_none_or(|best| error_count(&tree) < error_count(best)) {
+        if best.as_ref().is_none_or(|best| damage(&tree) < damage(best)) {
             best = Some(tree);
         }
     }
     best
 }
 
-fn error_count(tree: &Tree) -> usize {
+/// Bytes in the top-level nodes that have errors.
+fn damage(tree: &Tree) -> usize {
     let root = tree.root_node();
     root.children(&mut root.walk()).filter(Node::has_error).map(|node| node.byte_range().len()).sum()
 }
@@ -102,9 +104,17 @@ impl<'a> Walker<'a> {
         let value = node.child_by_field_name("value").or_else(|| node.child_by_field_name("right"));
         let function = value.filter(|value| FUNCTION_VALUES.contains(&value.kind()));
         let (kind, shape) = match shape {
-            Shape::Prefix => return Context { prefix: around.prefix.or(Some(node.start_byte())), ..plain },
+            Shape::Prefix => {
+                let lends_visibility =
+                    node.kind() == "export_statement" || (around.prefix.is_some() && around.lends_visibility);
+                return Context {
+                    prefix: around.prefix.or(Some(node.start_byte())),
+                    lends_visibility,
+                    ..plain
+                };
+            }
             Shape::Decorators => return Context { decorators: Some(node.start_byte()), ..plain },
-            Shape::Closure => return Context { in_code: true, ..plain },
+            Shape::Closure => return Context { in_code: true, lends_visibility: false, ..plain },
             Shape::Variable | Shape::Binding | Shape::Part if function.is_some() => {
                 ("function", Shape::Routine)
             }
@@ -121,11 +131,15 @@ impl<'a> Walker<'a> {
         for field in node.children_by_field_name(field, &mut node.walk()) {
             for name in if shape == Shape::Extension { vec![base_type(field)] } else { names_in(field) } {
                 let whole = if node.kind() == "enum_body" { name } else { node };
-                let start = around.prefix.unwrap_or(whole.start_byte());
+                // Only the first of `const a = 1, b = 2` is next to its prefix.
+                let start = around
+                    .prefix
+                    .filter(|prefix| whole.start_byte() - prefix < LONGEST_PREFIX)
+                    .unwrap_or(whole.start_byte());
                 let span = around.decorators.unwrap_or(start)..whole.end_byte();
                 let mut declaration = Declaration::new(kind, one_line(self.text(name), 256), span);
                 declaration.head =
-                    start..body.map_or_else(|| self.first_line_end(whole, shape), |body| body.start_byte());
+                    start..body.map_or_else(|| self.signature_end(whole, shape), |body| body.start_byte());
                 self.place(&mut declaration, node, shape, around);
                 self.found.push(declaration);
             }
@@ -145,11 +159,13 @@ impl<'a> Walker<'a> {
     }
 
     /// Where the signature of a node without a body ends.
-    fn first_line_end(&self, node: Node, shape: Shape) -> usize {
+    fn signature_end(&self, node: Node, shape: Shape) -> usize {
         let text = self.text(node);
         let start = &text[..text.len().min(1000)];
         let ends: &[u8] = if shape == Shape::Variable && self.language != Language::C { b"\n" } else { b"{" };
-        node.start_byte() + start.find_byteset(ends).unwrap_or(start.len())
+        // `typedef struct { … } name` has its name last.
+        let end = start.find_byteset(ends).filter(|_| node.kind() != "type_definition");
+        node.start_byte() + end.unwrap_or(start.len())
     }
 
     fn place(&self, declaration: &mut Declaration, node: Node, shape: Shape, around: Context) {
@@ -168,9 +184,10 @@ impl<'a> Walker<'a> {
             declaration.role = Role::Heading;
         }
         let head = &self.source[declaration.head.clone()];
+        let head = &head[..head.len().min(100)];
         let has_word = |word: &str| head.fields().take(3).any(|own| own == word.as_bytes());
         let name = &declaration.name;
-        let says_public = match self.language {
+        declaration.public = match self.language {
             Language::Rust if declaration.kind == "macro" => self.source
                 [node.start_byte().saturating_sub(200)..node.start_byte()]
                 .contains_str("#[macro_export"),
@@ -182,13 +199,12 @@ impl<'a> Walker<'a> {
             Language::C => !has_word("static"),
             _ if owner.is_some() => !(name.starts_with('#') || has_word("private") || has_word("protected")),
             _ => {
-                has_word("export")
-                    || has_word("declare")
+                around.lends_visibility
                     || head.starts_with(b"exports.")
                     || head.starts_with(b"module.exports")
             }
         };
-        declaration.public = says_public;
+
         if head.starts_with(b"const ") || head.starts_with(b"export const ") {
             declaration.kind = declaration.kind.replace("var", "const");
         }
