@@ -21,7 +21,7 @@ use crate::language::Language;
 /// Bytes to parse in files with no sign of a declaration, or with a weak one once something has been found.
 const SPARE_EFFORT: usize = 48 << 10;
 /// Bytes to parse in files with a weak sign while nothing has been found.
-const FULL_EFFORT: usize = 4 << 20;
+const FULL_EFFORT: usize = 512 << 10;
 
 /// In this many of the likeliest files, if they are small, every mention is checked.
 const THOROUGH_FILES: usize = 3;
