@@ -1,7 +1,9 @@
 //! What the process learns from its surroundings: its folders and its own name.
 
 use std::env;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use etcetera::BaseStrategy;
 
@@ -11,6 +13,30 @@ use crate::NAME;
 pub fn variable(name: &str) -> Option<String> {
     let value = env::var_os(name)?;
     Some(value.to_string_lossy().trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+/// A yes or no, as people write them in variables.
+pub fn flag(text: &str) -> Option<bool> {
+    let is_among = |words: [&str; 4]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
+    is_among(["1", "true", "yes", "on"])
+        .then_some(true)
+        .or(is_among(["0", "false", "no", "off"]).then_some(false))
+}
+
+static STARTED_AS: OnceLock<PathBuf> = OnceLock::new();
+
+pub fn remember_executable(started_as: &OsStr) {
+    let _ = STARTED_AS.set(started_as.into());
+}
+
+/// This program as it was started: by an absolute path, or by its bare name from `PATH`.
+pub fn executable() -> PathBuf {
+    let started_as = STARTED_AS.get().map_or(Path::new(NAME), PathBuf::as_path);
+    if started_as.components().count() > 1 {
+        std::path::absolute(started_as).unwrap_or_default()
+    } else {
+        started_as.to_owned()
+    }
 }
 
 /// Where this user's files live. Each is `None` for a user without a home folder.
@@ -56,13 +82,15 @@ pub fn project_config(project: &Path) -> PathBuf {
 
 /// The project of a command typed in `cwd`: the host's, else the nearest checkout, else `cwd` itself.
 pub fn project_around(cwd: &Path) -> PathBuf {
-    variable("CLAUDE_PROJECT_DIR")
-        .map_or_else(|| checkout_around(cwd).unwrap_or(cwd).to_owned(), PathBuf::from)
+    let nearest = || checkout_around(cwd, Folders::find().home.as_deref()).unwrap_or(cwd).to_owned();
+    variable("CLAUDE_PROJECT_DIR").map_or_else(nearest, PathBuf::from)
 }
 
 /// The nearest folder at or above `folder` that is a checkout or has this program's project folder.
-pub fn checkout_around(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|folder| folder.join(".git").exists() || folder.join(".aowlcode").exists())
+/// A home folder that is under version control is no project.
+pub fn checkout_around<'a>(folder: &'a Path, home: Option<&Path>) -> Option<&'a Path> {
+    let mut folders = folder.ancestors().take_while(|folder| Some(*folder) != home);
+    folders.find(|folder| folder.join(".git").exists() || folder.join(".aowlcode").exists())
 }
 
 /// The word that starts `executable` in the agent's shell: its name if its folder is on `PATH`, else its path.

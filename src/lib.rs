@@ -1,11 +1,21 @@
 //! A hook that keeps coding agents from emptying their context, and holds them to read-only modes.
 
+pub mod advice;
 pub mod call;
 pub mod cli;
+pub mod config;
+pub mod context;
+pub mod disk;
+pub mod effects;
 pub mod environment;
+pub mod hook;
 pub mod host;
+pub mod judge;
 pub mod language;
+pub mod policy;
+pub mod shell;
 pub mod store;
+pub mod terminal;
 pub mod tools;
 
 /// The binary's name. A shell command that contains it opens the lock.

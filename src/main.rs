@@ -1,3 +1,38 @@
+//! The entry point. On Unix it is C's `main`: Rust's own start-up reads `/proc` and maps a signal
+//! stack, which the hook would pay for on every tool call.
+
+#![cfg_attr(unix, no_main)]
+
+use std::ffi::OsStr;
+use std::io::Write;
+
+use aowlcode_mode::{cli, environment, hook};
+
+fn start<'a>(arguments: impl Iterator<Item = &'a OsStr> + Clone) -> u8 {
+    let mut words = arguments.clone();
+    environment::remember_executable(words.next().unwrap_or_default());
+    let words = words.map(|word| word.to_str().unwrap_or(""));
+    if words.clone().next().is_some_and(|first| first.eq_ignore_ascii_case("hook"))
+        && !words.clone().skip(1).eq(["--help"])
+    {
+        hook::run(words.skip(1));
+        return 0;
+    }
+    let status = cli::run(arguments.map(OsStr::to_owned).collect());
+    if std::io::stdout().flush().is_ok() { status } else { 2 }
+}
+
+// SAFETY: with `no_main`, nothing else defines this symbol.
+#[cfg(unix)]
+#[unsafe(no_mangle)]
+extern "C" fn main(count: libc::c_int, pointers: *const *const libc::c_char) -> libc::c_int {
+    // SAFETY: the C runtime passes `count` strings that end in NUL and live as long as the process.
+    let argument = |index| unsafe { std::ffi::CStr::from_ptr(*pointers.add(index)) }.to_bytes();
+    start((0..count as usize).map(argument).map(std::os::unix::ffi::OsStrExt::from_bytes)).into()
+}
+
+#[cfg(not(unix))]
 fn main() -> std::process::ExitCode {
-    aowlcode_mode::cli::run(std::env::args_os().collect()).into()
+    let arguments: Vec<_> = std::env::args_os().collect();
+    start(arguments.iter().map(|argument| argument.as_os_str())).into()
 }

@@ -13,6 +13,8 @@ pub struct Segment {
     pub program: &'static str,
     /// Whether another segment starts this one, as `xargs` and `timeout` do.
     pub is_wrapped: bool,
+    /// Whether it only repeats an earlier round of a loop.
+    pub is_repeat: bool,
     pub effects: Vec<Effect>,
 }
 
@@ -23,8 +25,16 @@ pub enum Effect {
     Write(Target),
     /// Writes a path and everything below it, as `rm -r` does.
     WriteTree(Target),
-    /// Changes something that has no one path: a git ref, a process, a package.
-    Change,
+    /// Replaces `destination`, or the `names` in it if it is a folder, as `cp` does.
+    WriteInto {
+        destination: Target,
+        names: Vec<Text>,
+    },
+    MakeFolder(Target),
+    /// Makes a link, through which a later write may land somewhere else.
+    Link,
+    /// Changes something that has no one path, such as a git ref or a package, in a folder or elsewhere.
+    Change(Option<Target>),
     Network,
     /// Asks this program to change a mode or its own wiring.
     Steer(Steering),
@@ -93,6 +103,16 @@ pub enum ReadKind {
     Walk,
 }
 
+impl ReadKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Search => "search",
+            Self::Dump => "dump",
+            Self::Walk => "walk",
+        }
+    }
+}
+
 /// A search, dump or walk.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reading {
@@ -104,6 +124,8 @@ pub struct Reading {
     pub is_recursive: bool,
     /// Whether its text reaches the agent.
     pub is_shown: bool,
+    /// Whether a search only lists the files that it would go through: `rg --files`.
+    pub lists_names: bool,
     pub query: Option<Query>,
     pub window: Window,
 }
@@ -111,11 +133,12 @@ pub struct Reading {
 /// What a search looks for.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Query {
-    /// Fixed text, or a regex in the syntax of the `regex` crate.
-    pub pattern: String,
+    /// Fixed text, or a regex in the syntax of the `regex` crate. `None` if only the shell will know it.
+    pub pattern: Option<String>,
     pub is_fixed: bool,
     pub ignores_case: bool,
     pub whole_word: bool,
+    pub is_inverted: bool,
     pub context_lines: u32,
 }
 
@@ -162,8 +185,9 @@ impl Window {
 }
 
 /// A run of a Nim or Nimony compiler.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Build {
+    pub folder: Target,
     pub file: Option<Text>,
     pub checks_only: bool,
     pub runs: bool,

@@ -12,6 +12,8 @@ pub use text::{Hole, Text};
 pub struct Call {
     /// The tool's name as the host spells it.
     pub tool: String,
+    /// The names that mean this tool on every host, such as `bash` and `edit`.
+    pub aliases: &'static [&'static str],
     pub action: Action,
 }
 
@@ -56,6 +58,42 @@ pub enum Action {
         command: Option<String>,
     },
     Other,
+}
+
+impl Action {
+    pub fn may_change_anything(&self) -> bool {
+        !matches!(self, Self::Grep { .. } | Self::Glob { .. } | Self::Read { .. } | Self::Other)
+    }
+
+    /// The text that this hands to a shell.
+    pub fn command(&self) -> Option<&str> {
+        match self {
+            Self::Shell { command, .. }
+            | Self::ForeignShell { command }
+            | Self::Mcp { command: Some(command), .. } => Some(command),
+            _ => None,
+        }
+    }
+}
+
+/// Where a call runs. Paths are absolute and normalized.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    pub cwd: String,
+    pub project: String,
+    /// The checkout around `cwd`, where that is not the project.
+    pub checkout: Option<String>,
+    pub home: Option<String>,
+    pub temp: String,
+    /// The path of this program.
+    pub executable: String,
+}
+
+impl Scene {
+    /// The folders that count as the project, the nearest first.
+    pub fn roots(&self) -> impl Iterator<Item = &str> {
+        self.checkout.as_deref().into_iter().chain([self.project.as_str()])
+    }
 }
 
 /// The files that a patch in Codex's `apply_patch` format adds, changes, moves or deletes.

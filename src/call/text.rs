@@ -42,6 +42,10 @@ impl Text {
         Self(text.into())
     }
 
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
     /// The text, if all of it is known.
     pub fn literal(&self) -> Option<&str> {
         self.holes().next().is_none().then_some(&self.0)
@@ -50,6 +54,11 @@ impl Text {
     pub fn holes(&self) -> impl Iterator<Item = Hole> {
         let searched = if self.0.is_ascii() { "" } else { &self.0 };
         searched.chars().filter_map(Hole::of)
+    }
+
+    /// Digits cannot turn a script into another one.
+    pub fn is_known_but_for_numbers(&self) -> bool {
+        self.holes().all(|hole| hole == Hole::Number)
     }
 
     pub fn has(&self, hole: Hole) -> bool {

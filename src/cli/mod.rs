@@ -1,9 +1,12 @@
 //! The command line: one file per subcommand. `hook` is dispatched before this, in `main`.
 
 mod compile;
+mod explain;
+mod mode;
 mod outline;
 mod search;
 mod show;
+mod status;
 mod symbols;
 
 use std::ffi::OsString;
@@ -11,13 +14,26 @@ use std::ffi::OsString;
 use clap::{Parser, Subcommand};
 
 use crate::NAME;
+use crate::host::Host;
+use crate::policy::lock::Level;
+use crate::terminal::printable_lines;
 
 /// A subcommand's exit status.
 pub type Status = u8;
 
 #[derive(Parser)]
-#[command(name = NAME, version, about)]
+#[command(name = NAME, version, about, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Examples:
+  aowlcode-mode install                       wire the hook into each agent on this machine
+  aowlcode-mode                               show the lock, the work mode and the intercepts
+  aowlcode-mode explain 'grep -rn foo src'    see what the hook would say
+  aowlcode-mode off                           lift the lock for 12 hours
+  aowlcode-mode replay                        see what it would have done to past sessions
+
+Inside an agent, type /aowl-mode.")]
 struct Cli {
+    #[command(flatten)]
+    status: status::Arguments,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -25,7 +41,26 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     // lock and modes
-
+    /// Show the lock, the work mode, the intercepts and any mistake in the set-up (the default)
+    Status(status::Arguments),
+    /// Deny searches, dumps and walks of source, and raw compiler runs
+    Guided,
+    /// Deny the shell as well
+    Strict,
+    /// Lift the lock; work modes still hold
+    Off,
+    /// Forget the chosen level and go back to the baseline
+    Default,
+    /// List the work modes, or set one
+    Mode(mode::Arguments),
+    /// Show how a shell command would be judged, without running or recording it
+    Explain(explain::Arguments),
+    /// Judge one payload from standard input; agents run this, and it always exits 0
+    Hook {
+        /// The agent that sent the payload
+        #[arg(long, default_value = "claude")]
+        host: Host,
+    },
     // built-in answers
     /// Search text, grouped by file and capped; or file names with --files
     Search(search::Arguments),
@@ -42,11 +77,22 @@ enum Command {
     // reports
 }
 
-pub fn run(arguments: Vec<OsString>) -> Status {
-    let outcome: anyhow::Result<Status> = match Cli::parse_from(arguments).command {
-        None => Ok(0),
+pub fn run(mut arguments: Vec<OsString>) -> Status {
+    if let Some(subcommand) = arguments.get_mut(1).filter(|word| !word.as_encoded_bytes().starts_with(b"-")) {
+        subcommand.make_ascii_lowercase();
+    }
+    let cli = Cli::parse_from(arguments);
+    let outcome: anyhow::Result<Status> = match cli.command {
+        None => status::run(&cli.status),
         // lock and modes
-
+        Some(Command::Status(arguments)) => status::run(&arguments),
+        Some(Command::Guided) => status::set_lock(Some(Level::Guided)),
+        Some(Command::Strict) => status::set_lock(Some(Level::Strict)),
+        Some(Command::Off) => status::set_lock(Some(Level::Off)),
+        Some(Command::Default) => status::set_lock(None),
+        Some(Command::Mode(arguments)) => mode::run(&arguments),
+        Some(Command::Explain(arguments)) => explain::run(&arguments),
+        Some(Command::Hook { .. }) => unreachable!("`main` runs the hook before clap"),
         // built-in answers
         Some(Command::Search(arguments)) => search::run(&arguments),
         Some(Command::Symbols(arguments)) => symbols::run(&arguments),
@@ -58,7 +104,12 @@ pub fn run(arguments: Vec<OsString>) -> Status {
         // reports
     };
     outcome.unwrap_or_else(|error| {
-        anstream::eprintln!("{NAME}: {error:#}");
+        anstream::eprint!("{}", printable_lines(&format!("{NAME}: {error:#}")));
         2
     })
+}
+
+fn print_json(value: &impl serde::Serialize) -> anyhow::Result<Status> {
+    println!("{}", serde_json::to_string_pretty(value)?);
+    Ok(0)
 }

@@ -42,7 +42,13 @@ impl Profile {
             }
             Moment::SessionStart => Event::SessionStart,
             Moment::SubagentStart => Event::SubagentStart,
-            Moment::Prompt => Event::Prompt(fields.text(&["prompt"])?),
+            Moment::Prompt => {
+                // Gemini puts the context from earlier hooks in front of the prompt.
+                let prompt = fields.text(&["prompt"])?;
+                let context =
+                    prompt.strip_prefix("<hook_context>").and_then(|rest| rest.split_once("</hook_context>"));
+                Event::Prompt(context.map_or(&*prompt, |(_, typed)| typed).to_owned())
+            }
             Moment::SlashCommand => {
                 let arguments = fields.text(&["command_args"]).unwrap_or_default();
                 Event::Prompt(format!("/{} {arguments}", fields.text(&["command_name"])?))

@@ -13,6 +13,7 @@ pub enum Tool {
     Glob,
     Read,
     Write,
+    Edit,
     Patch,
     Change,
     Schedule,
@@ -20,18 +21,34 @@ pub enum Tool {
     Network,
 }
 
+impl Tool {
+    fn aliases(self) -> &'static [&'static str] {
+        match self {
+            Self::Shell => &["bash"],
+            Self::Grep => &["grep"],
+            Self::Glob => &["glob"],
+            Self::Read => &["read"],
+            Self::Write => &["write"],
+            Self::Edit => &["edit"],
+            Self::Patch => &["edit", "write"],
+            _ => &[],
+        }
+    }
+}
+
 impl Profile {
     /// The call of the tool `name` with `input`: a JSON object, or the bare text of a patch.
     pub fn call(&self, name: String, input: &str) -> Call {
         let fields = Object::parse(input).unwrap_or_default();
-        let action = match self.tools.iter().find(|(own, _)| *own == name) {
-            Some(&(_, tool)) => action(tool, &fields, input),
+        let tool = self.tools.iter().find(|(own, _)| *own == name).map(|(_, tool)| *tool);
+        let action = match tool {
+            Some(tool) => action(tool, &fields, input),
             None => match (self.mcp_tool)(&name) {
                 Some(own) => Action::Mcp { name: own.to_owned(), command: command(&fields) },
                 None => Action::Other,
             },
         };
-        Call { tool: name, action }
+        Call { tool: name, aliases: tool.map_or(&[], Tool::aliases), action }
     }
 }
 
@@ -53,7 +70,7 @@ fn action(tool: Tool, fields: &Object, input: &str) -> Action {
         },
         Tool::Glob => Action::Glob { pattern: pattern(), path: path() },
         Tool::Read => Action::Read { path: path().unwrap_or_default(), windowed: is_windowed(fields) },
-        Tool::Write => Action::Write { paths: path().into_iter().collect() },
+        Tool::Write | Tool::Edit => Action::Write { paths: path().into_iter().collect() },
         Tool::Patch => {
             let patch = fields.text(&["command", "input", "patch"]);
             Action::Write { paths: call::patched_paths(patch.as_deref().unwrap_or(input)) }

@@ -1,3 +1,77 @@
 //! What is kept between calls: the lock's level, each session's state, and the ledger.
 
 pub mod atomic;
+pub mod ledger;
+pub mod lock;
+pub mod session;
+
+use std::fs::{DirBuilder, File, OpenOptions};
+use std::io::{self, Read};
+use std::path::Path;
+
+/// The version of the formats in the state folder.
+const VERSION: u32 = 1;
+const LARGEST_TEXT: u64 = 1 << 20;
+
+/// A small file's text without its byte-order mark, or `None` if there is no such file.
+pub fn read_text(path: &Path) -> io::Result<Option<String>> {
+    let file = match open(path, OpenOptions::new().read(true)) {
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+            return Ok(None);
+        }
+        other => other?,
+    };
+    let mut text = String::with_capacity(2048);
+    if file.take(LARGEST_TEXT + 1).read_to_string(&mut text)? as u64 > LARGEST_TEXT {
+        return Err(io::Error::other("the file is larger than 1 MB"));
+    }
+    if text.starts_with('\u{feff}') {
+        text.remove(0);
+    }
+    Ok(Some(text))
+}
+
+/// Text that will be sent to the model. A checkout could link it to any file of the user's, so the
+/// real file must be Markdown too.
+pub fn read_markdown(path: &Path) -> Option<String> {
+    let real =
+        path.canonicalize().ok().filter(|real| real.extension().is_some_and(|suffix| suffix == "md"))?;
+    Some(read_text(&real).ok()??.trim().replace("\r\n", "\n"))
+}
+
+/// A new file is private, and a pipe in a file's place cannot make the hook wait.
+fn open(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(
+        std::os::unix::fs::OpenOptionsExt::mode(options, 0o600),
+        libc::O_NONBLOCK,
+    );
+    options.open(path)
+}
+
+fn create_private_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+/// Waits for a file lock, but not for ever: a stopped process must not hold up every tool call.
+fn wait_for(mut try_lock: impl FnMut() -> Result<(), std::fs::TryLockError>) -> io::Result<()> {
+    for _ in 0..2_000 {
+        match try_lock() {
+            Err(std::fs::TryLockError::WouldBlock) => std::thread::sleep(std::time::Duration::from_millis(1)),
+            // A file system without locks is still worth writing to.
+            _ => return Ok(()),
+        }
+    }
+    Err(io::Error::other("another process has held the state folder's lock for two seconds"))
+}
+
+/// FNV-1a. Stored names depend on it, so it cannot be std's hasher, which may change.
+pub fn fingerprint(text: &str) -> String {
+    let hash = text
+        .bytes()
+        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    format!("{hash:016x}")
+}

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 
 use super::diagnostics::Diagnostics;
 use super::page::{Answer, Cap};
-use super::text::printable_path;
+use crate::terminal::printable_path;
 
 const COMPILERS: [&str; 4] = ["nim", "nimony", "nifc", "hexer"];
 /// Of a longer line, only the start is kept in memory.

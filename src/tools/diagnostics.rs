@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::process::ExitStatus;
 
 use super::page::{Answer, Cap, Page};
-use super::text::{counted, printable};
+use crate::terminal::{counted, printable};
 
 const LONGEST_LINE: usize = 400;
 

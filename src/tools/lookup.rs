@@ -14,9 +14,9 @@ use super::page::Page;
 use super::scope::{Scope, language_of};
 use super::search::Matching;
 use super::signs::{Sign, sign_of};
-use super::text::counted;
 use super::walk::{Files, Visit};
 use crate::language::Language;
+use crate::terminal::counted;
 
 /// Bytes to parse in files with no sign of a declaration, or with a weak one once something has been found.
 const SPARE_EFFORT: usize = 48 << 10;

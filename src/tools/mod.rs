@@ -14,5 +14,4 @@ pub mod search;
 pub mod show;
 mod signs;
 pub mod symbols;
-mod text;
 mod walk;

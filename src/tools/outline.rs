@@ -8,9 +8,9 @@ use anyhow::{Result, bail};
 use super::declarations::{Declaration, Limits, Parsed, Role};
 use super::page::{Answer, Page, Paging};
 use super::scope::{Scope, language_of};
-use super::text::{counted, printable};
 use super::walk::{Files, Visit};
 use crate::language::Language;
+use crate::terminal::{counted, printable};
 
 /// The hook must answer at once, and does well enough without an outline.
 const HOOK_LIMITS: Limits =

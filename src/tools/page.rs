@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::text::printable;
+use crate::terminal::printable;
 
 /// Room kept for notes, so that a full page can still say how to go on.
 const NOTE_ROOM: usize = 400;

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use ignore::WalkBuilder;
 
-use super::text::printable_path;
-use crate::environment::{Folders, expand_tilde, project_around};
+use crate::context::project_of_command;
+use crate::environment::{Folders, expand_tilde, variable};
 use crate::language::Language;
+use crate::terminal::printable_path;
 
 /// Where a command was typed. Both paths are real ones, so that a link cannot lead around the rule.
 pub struct Scope {
@@ -29,7 +30,14 @@ impl Scope {
 
     pub fn of_process() -> Result<Self> {
         let cwd = std::env::current_dir().context("cannot find the current folder")?;
-        Ok(Self::new(&cwd, &project_around(&cwd)))
+        let project = project_of_command(&cwd);
+        // `~/.ssh` does not become a project by being the current folder; a checkout in `~/.config` is one.
+        let is_in_hidden_folder =
+            |home: &PathBuf| project.strip_prefix(home).is_ok_and(|inside| inside.iter().any(is_hidden));
+        let is_guess =
+            project == cwd && variable("CLAUDE_PROJECT_DIR").is_none() && !cwd.join(".git").exists();
+        let home = Folders::find().home.filter(|home| is_guess && is_in_hidden_folder(home));
+        Ok(Self::new(&cwd, home.as_ref().unwrap_or(&project)))
     }
 
     pub(super) fn cwd(&self) -> &Path {

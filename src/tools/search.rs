@@ -13,8 +13,8 @@ use super::file_names::list_paths;
 use super::lines::{LineReader, matcher_builder};
 use super::page::{Answer, Page, Paging};
 use super::scope::Scope;
-use super::text::{counted, printable_around};
 use super::walk::{Files, Visit};
+use crate::terminal::{counted, printable_around};
 
 const LONGEST_LINE: usize = 200;
 /// When several files match, they share about this many lines, but each gets `LEAST_PER_FILE`.

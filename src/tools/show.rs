@@ -13,9 +13,9 @@ use super::name::Name;
 use super::page::{Answer, Page, Paging};
 use super::scope::{Scope, language_of};
 use super::symbols::{list_declarations, without_declaration};
-use super::text::{printable, printable_path};
 use super::walk::{Files, Visit};
 use crate::language::Language;
+use crate::terminal::{printable, printable_path};
 
 const LONGEST_LINE: usize = 800;
 /// Lines in a window with no end, and in one given as a single line number.

@@ -11,7 +11,7 @@ use ignore::{DirEntry, WalkState};
 
 use super::page::Page;
 use super::scope::{Scope, is_hidden, language_of, walker};
-use super::text::{counted, printable_path};
+use crate::terminal::{counted, printable_path};
 
 /// Skipped unless named, even where no ignore file says so.
 const GENERATED_FOLDERS: [&str; 3] = ["nimcache", "node_modules", "__pycache__"];

@@ -17,8 +17,8 @@ use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 
 use super::scope::language_of;
-use super::text::one_line;
 use crate::language::Language;
+use crate::terminal::one_line;
 
 const LONGEST_SIGNATURE: usize = 200;
 const LONGEST_OWNER: usize = 80;

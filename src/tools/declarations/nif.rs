@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::{Declaration, Role, number_lines};
-use crate::tools::text::printable;
+use crate::terminal::printable;
 
 /// Before names are resolved, these forms declare their first atom without a `:`.
 const DECLARING_TAGS: [&str; 13] = [

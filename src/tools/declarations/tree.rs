@@ -10,7 +10,7 @@ use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 use super::grammars::{Grammar, Rule, Shape};
 use super::{Declaration, LONGEST_OWNER, Role};
 use crate::language::Language;
-use crate::tools::text::one_line;
+use crate::terminal::one_line;
 
 const LONGEST_PREFIX: usize = "export default declare const ".len();
 const FUNCTION_VALUES: [&str; 3] = ["arrow_function", "function_expression", "generator_function"];

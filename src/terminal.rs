@@ -1,4 +1,4 @@
-//! Bytes from files to short text that is safe on a terminal.
+//! Bytes from outside to short text that is safe on a terminal.
 
 use std::path::Path;
 
@@ -47,4 +47,9 @@ pub fn printable_path(path: &Path) -> String {
 /// `1 file`, `2 files`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Text of any length and any number of lines, without control codes.
+pub fn printable_lines(text: &str) -> String {
+    text.lines().map(|line| printable(line.as_bytes(), usize::MAX) + "\n").collect()
 }

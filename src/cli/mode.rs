@@ -1,0 +1,89 @@
+//! `mode`: list the work modes, or set one for a session or a project.
+
+use std::path::Path;
+
+use anyhow::{Context as _, Result, bail};
+use chrono::{DateTime, Local};
+
+use super::Status;
+use super::status::print_line;
+use crate::NAME;
+use crate::advice::permits;
+use crate::context::Context;
+use crate::environment::project_config;
+use crate::policy::Mode;
+use crate::store::session::Session;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  aowlcode-mode mode                     list the modes and what each permits
+  aowlcode-mode mode plan --session ID   put one session in plan
+  aowlcode-mode mode ask --project       start this project's new sessions in ask")]
+pub struct Arguments {
+    /// The mode to set; without one, list them
+    name: Option<String>,
+    /// The session to change [default: the one that this shell belongs to]
+    #[arg(long, value_name = "ID")]
+    session: Option<String>,
+    /// Store it as this project's `active_mode`, for new sessions
+    #[arg(long, requires = "name", conflicts_with = "session")]
+    project: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status> {
+    let mut context = Context::of_command(arguments.session.as_deref());
+    match &arguments.name {
+        None => {
+            for mode in context.settings.modes.all() {
+                print_line(
+                    &format!("{} {}", if mode.name == context.mode.name { '*' } else { ' ' }, mode.name),
+                    &permits(&mode),
+                );
+            }
+        }
+        Some(name) if arguments.project => set_for_project(&context, &context.known_mode(name)?.name)?,
+        Some(name) if context.id.is_none() => {
+            bail!("{}", no_session(&context, &context.known_mode(name)?.name))
+        }
+        Some(name) => {
+            context.set_mode(name)?;
+            print_line("work mode", &context.mode_line());
+        }
+    }
+    Ok(0)
+}
+
+fn no_session(context: &Context, name: &str) -> String {
+    let recent = context
+        .folders
+        .state
+        .as_deref()
+        .map(|state| Session::recent(state, &context.scene.project, 10))
+        .unwrap_or_default();
+    let list: String = recent
+        .iter()
+        .map(|(id, changed, session)| {
+            let changed = DateTime::<Local>::from(*changed).format("%Y-%m-%d %H:%M");
+            format!("\n  {id}  {changed}  {}", session.mode.as_deref().unwrap_or(Mode::DEFAULT))
+        })
+        .collect();
+    let list = if list.is_empty() {
+        "This project has no recent sessions.".to_owned()
+    } else {
+        format!("This project's recent sessions:{list}")
+    };
+    format!(
+        "a work mode belongs to a session. Type `/aowl-mode {name}` in one, or run `{NAME} mode {name}` with --session ID or --project.\n{list}"
+    )
+}
+
+fn set_for_project(context: &Context, name: &str) -> Result<()> {
+    let file = project_config(Path::new(&context.scene.project));
+    let value = (name != Mode::DEFAULT).then(|| name.into());
+    crate::config::edit::set_key(&file, "active_mode", value)
+        .with_context(|| format!("{} is left as it was", file.display()))?;
+    let after = Context::load(context.host, context.folders.clone(), context.scene.clone(), None);
+    print_line("work mode", &after.mode_line());
+    after.settings.problems().iter().for_each(|problem| print_line("problem", &problem.to_string()));
+    Ok(())
+}

@@ -1,0 +1,117 @@
+//! The regex dialects of grep and sed, translated to that of the `regex` crate.
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialect {
+    /// `\|`, `\(` and `\+` are operators, and the bare characters are text.
+    Basic,
+    Extended,
+}
+
+pub fn translate(pattern: &str, dialect: Dialect) -> String {
+    const SWAPPED: &str = "|(){}+?";
+    let is_basic = dialect == Dialect::Basic;
+    let (mut out, mut rest) = (String::new(), pattern);
+    // At the start of an alternative, `^` anchors and `*` has nothing to repeat.
+    let mut is_start = true;
+    while let Some(first) = rest.chars().next() {
+        let (is_escaped, character) = match rest[first.len_utf8()..].chars().next() {
+            Some(second) if first == '\\' => (true, second),
+            _ => (false, first),
+        };
+        let whole = rest;
+        rest = &rest[usize::from(is_escaped) + character.len_utf8()..];
+        let is_operator = match character {
+            '{' => {
+                is_escaped == is_basic && rest.starts_with(|next: char| next.is_ascii_digit() || next == ',')
+            }
+            '}' => is_escaped == is_basic,
+            _ if SWAPPED.contains(character) => is_escaped == is_basic,
+            '*' => !is_escaped && !is_start,
+            '^' => !is_escaped && (is_start || !is_basic),
+            '$' => {
+                !is_escaped
+                    && (!is_basic || rest.is_empty() || rest.starts_with("\\|") || rest.starts_with("\\)"))
+            }
+            '.' => !is_escaped,
+            _ => false,
+        };
+        match bracket_length(whole) {
+            Some(length) => {
+                push_bracket(&mut out, &whole[..length]);
+                rest = &whole[length..];
+            }
+            None if is_operator => out.extend(
+                [character].into_iter().chain((character == '{' && rest.starts_with(',')).then_some('0')),
+            ),
+            None if is_escaped && "wWsSbB<>123456789".contains(character) => out.extend(['\\', character]),
+            None if "\\.+*?()|[]{}^$".contains(character) => out.extend(['\\', character]),
+            None => out.push(character),
+        }
+        is_start = is_operator && matches!(character, '|' | '(' | '^');
+    }
+    out
+}
+
+/// The length of the bracket expression that starts `text`, such as `[^]/[:space:]]`.
+pub fn bracket_length(text: &str) -> Option<usize> {
+    /// Keeps a text full of unclosed brackets from being searched again and again.
+    const LONGEST: usize = 256;
+    let inside = text[..text.floor_char_boundary(LONGEST)].strip_prefix('[')?;
+    let mut rest = inside.strip_prefix('^').unwrap_or(inside);
+    rest = rest.strip_prefix(']').unwrap_or(rest);
+    loop {
+        rest = &rest[rest.find(['[', ']'])?..];
+        rest = match rest.as_bytes() {
+            [b']', ..] => return Some(inside.len() - rest.len() + 2),
+            [_, b':', ..] => rest[2..].split_once(":]")?.1,
+            [_, b'.', ..] => rest[2..].split_once(".]")?.1,
+            [_, b'=', ..] => rest[2..].split_once("=]")?.1,
+            _ => &rest[1..],
+        };
+    }
+}
+
+/// In POSIX brackets a backslash and `[` are plain characters.
+fn push_bracket(out: &mut String, bracket: &str) {
+    for (at, character) in bracket.char_indices() {
+        let starts_class = bracket[at..].starts_with("[:");
+        if at > 0 && matches!(character, '\\' | '[' | '&' | '~') && !starts_class {
+            out.push('\\');
+        }
+        out.push(character);
+    }
+}
+
+/// The glob for a regex that ends in a fixed suffix, as `\.nim$` does.
+pub fn suffix_glob(regex: &str) -> Option<String> {
+    let (_, suffix) = regex.strip_suffix('$').unwrap_or(regex).rsplit_once('.')?;
+    let suffix = suffix.strip_suffix('?').unwrap_or(suffix);
+    let glob = match suffix.strip_prefix('(').and_then(|inside| inside.strip_suffix(')')) {
+        Some(choices) => format!("*.{{{}}}", choices.replace('|', ",")),
+        None => format!("*.{suffix}"),
+    };
+    (!suffix.is_empty()
+        && glob[2..].bytes().all(|byte| byte.is_ascii_alphanumeric() || b"{,}".contains(&byte)))
+    .then_some(glob)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn basic_regex_keeps_its_meaning() {
+        for (basic, ours) in [
+            (r"foo\|bar(", r"foo|bar\("),
+            (r"^proc \w\+\*", r"^proc \w+\*"),
+            (r"*a{b}\{1,2\}", r"\*a\{b\}{1,2}"),
+            (r"a^b$c$", r"a\^b\$c$"),
+            (r"[\[:alpha:][]x[", r"[\\[:alpha:]\[]x\["),
+            (r"\<x\>\/\-", r"\<x\>/-"),
+        ] {
+            assert_eq!(translate(basic, Dialect::Basic), ours);
+            assert!(regex::Regex::new(ours).is_ok(), "{ours}");
+        }
+        assert_eq!(translate(r"(a|b)+ {x\(", Dialect::Extended), r"(a|b)+ \{x\(");
+    }
+}

@@ -1,0 +1,199 @@
+//! Programs that print files, and the filters that text passes through on its way to the agent.
+
+use super::{Args, Program, Run, guarded, line_of, may_exceed, only_reads, plain};
+use crate::call::{Doubt, Hole, Reading, Text, Window};
+use crate::effects::streams::Flow;
+
+const ENDS: &str = "-n|--lines= -# -c|--bytes= -f|-F --follow? -s|--sleep-interval= --pid= --help|--version";
+
+pub const ROWS: &[Program] = &[
+    plain(&["head", "ghead"], ENDS, head),
+    plain(&["tail", "gtail"], ENDS, tail),
+    plain(&["cat"], "--help|--version", cat),
+    plain(&["nl"], "-b|--body-numbering= -d= -f= -h= -i= -l= -n|--number-format= -s|--number-separator= -v= -w|--number-width= --help", reworded_dump),
+    plain(&["tac"], "-s|--separator= --help|--version", |run, args| dump(run, args, Window::Whole, some_lines)),
+    guarded(&["less", "more"], "-N -n -R -r -S -F -X -E -e -i -I -M -m -s -f -q -K -# -x= -p=! -o|-O|--log-file=> --help|-V|--version", pager),
+    guarded(
+        &["bat", "batcat"],
+        "-p|--plain -n|--number -A|--show-all -P|--no-paging -u -f -S -d|--diff -l|--language= -r|--line-range= -H|--highlight-line=
+        --style= --color= --paging= --theme= --wrap= --tabs= --decorations= --terminal-width= --file-name= --pager=!
+        --help|-h|-V|--version|-L|--list-languages",
+        bat,
+    ),
+    guarded(
+        &["sort", "gsort"],
+        "-u|--unique -r|--reverse -n|--numeric-sort -k|--key= -t|--field-separator= -h|--human-numeric-sort -V|--version-sort
+        -f|--ignore-case -b|--ignore-leading-blanks -g|--general-numeric-sort -d|--dictionary-order -i -M|--month-sort
+        -R|--random-sort -s|--stable -z|--zero-terminated -m|--merge -c|-C --check? -S|--buffer-size= --parallel= --sort=
+        --files0-from= --debug -o|--output=> -T|--temporary-directory=! --compress-program=!",
+        |run, args| filter(run, if args.has("-o") { &[] } else { &args.operands }, args.has("-o"), some_lines),
+    ),
+    guarded(
+        &["uniq"],
+        "-c|--count -d|--repeated -D -u|--unique -i|--ignore-case -z -f|--skip-fields= -s|--skip-chars= -w|--check-chars=
+        --all-repeated? --group?",
+        uniq,
+    ),
+    plain(&["wc"], "-l -c -w -m -L", wc),
+    plain(&["cut"], "-d|--delimiter= -f|--fields= -c|--characters= -b|--bytes= --output-delimiter=", rewording_filter),
+    plain(&["column"], "-s|--separator= -c= -o= -N=", rewording_filter),
+    plain(&["diff", "colordiff"], "-U= -C= -x= -X= -I= -W= -L|--label=", rewording_filter),
+    plain(&["tr"], "", |run, _| filter(run, &[], false, reworded)),
+    plain(&["tee"], "", tee),
+    guarded(&["xxd"], "-a -b -C -d -e -E -i -p -u -c= -g= -l= -n= -o= -s= -r", writes_second_operand),
+    guarded(&["base64", "base32"], "-d|-D|--decode -i|--ignore-garbage -w|--wrap= -b= -o|--output=>", only_reads),
+    guarded(&["iconv"], "-f|--from-code= -t|--to-code= -c -s -l|--list -o|--output=>", only_reads),
+    guarded(&["shuf"], "-n|--head-count= -i|--input-range= -e|--echo -r -z -o|--output=>", only_reads),
+    guarded(&["xmllint"], "--noout --format --xpath= --html --nonet --noblanks --output=>", only_reads),
+    guarded(
+        &["yq"],
+        "-r|--unwrapScalar? -e|--exit-status -o|--output-format= -p|--input-format= -P|--prettyPrint -I|--indent= -N|--no-doc
+        -M|--no-colors -C|--colors -n|--null-input -c -y -j -i|--inplace|--in-place -s|--split-exp=!",
+        yq,
+    ),
+    plain(
+        &[
+            "jq", "cmp", "comm", "join", "paste", "fold", "fmt", "rev", "expand", "unexpand", "col", "colrm", "pr", "od", "hexdump",
+            "strings", "look", "numfmt", "tsort", "factor", "expr", "bc", "yes", "zcat", "bzcat", "xzcat", "zgrep", "md5", "md5sum",
+            "shasum", "sha1sum", "sha224sum", "sha256sum", "sha384sum", "sha512sum", "b2sum", "cksum", "sum", "diffstat",
+        ],
+        "",
+        only_reads,
+    ),
+];
+
+/// Prints the operands, or passes on standard input. `text` says what is known of the output.
+pub fn dump_of(run: &mut Run, operands: &[&Text], reading: Reading, text: fn(&Text) -> Text) {
+    let inputs = run.inputs(operands);
+    run.report(Reading { targets: inputs.files, ..reading }, inputs.flow.readings, text(&inputs.flow.text));
+}
+
+fn dump(run: &mut Run, args: &Args, window: Window, text: fn(&Text) -> Text) {
+    if !args.asks_for_help() {
+        dump_of(run, &args.operands, Reading { window, ..Reading::default() }, text);
+    }
+}
+
+fn filter(run: &mut Run, operands: &[&Text], goes_to_file: bool, text: fn(&Text) -> Text) {
+    if !goes_to_file {
+        let input = run.inputs(operands).flow;
+        run.print(Flow { text: text(&input.text), readings: input.readings });
+    }
+}
+
+pub fn reworded(_: &Text) -> Text {
+    Hole::Any.into()
+}
+
+/// Some of the lines, in any order. A listing stays a listing; other text becomes a guess.
+pub fn some_lines(text: &Text) -> Text {
+    let is_listed = |line: &str| {
+        line.contains([Hole::Names.mark(), Hole::Tree.mark(), Hole::Number.mark(), Hole::Any.mark()])
+    };
+    let keep = |line: &str| {
+        if is_listed(line) { format!("{line}\n") } else { format!("{line}{}\n", Hole::Unsure.mark()) }
+    };
+    Text::marked(text.lines().map(keep).collect::<String>())
+}
+
+fn reworded_dump(run: &mut Run, args: &Args) {
+    dump(run, args, Window::Whole, reworded);
+}
+
+fn rewording_filter(run: &mut Run, args: &Args) {
+    filter(run, &args.operands, false, reworded);
+}
+
+fn cat(run: &mut Run, args: &Args) {
+    dump(run, args, Window::Whole, if args.unknown.is_none() { Text::clone } else { reworded });
+}
+
+/// The count of `head` or `tail`, if it counts lines.
+fn line_count<'a>(args: &'a Args) -> Option<&'a str> {
+    (!args.has_any(&["-c", "-f", "--follow"])).then(|| args.value(&["-n", "-#"]).map_or("10", |count| count))
+}
+
+fn ends(run: &mut Run, args: &Args, window: Option<Window>) {
+    dump(run, args, window.unwrap_or_default(), if args.has("-c") { reworded } else { some_lines });
+}
+
+fn head(run: &mut Run, args: &Args) {
+    ends(run, args, line_count(args).and_then(|count| count.parse().ok()).map(Window::first));
+}
+
+fn tail(run: &mut Run, args: &Args) {
+    let window = line_count(args).and_then(|count| match count.strip_prefix('+') {
+        Some(first) => Some(Window::Lines { first: first.parse::<u32>().ok()?.max(1), last: None }),
+        None => count.trim_start_matches('-').parse().ok().map(Window::AtMost),
+    });
+    ends(run, args, window);
+}
+
+fn pager(run: &mut Run, args: &Args) {
+    // `+text` is typed into the pager, where `!` runs a shell.
+    if args.operands.iter().any(|word| {
+        word.strip_prefix('+')
+            .is_some_and(|keys| keys.contains(|key: char| !key.is_ascii_digit() && !"FG".contains(key)))
+    }) {
+        run.doubt(Doubt::Script);
+    }
+    reworded_dump(run, args);
+}
+
+fn bat(run: &mut Run, args: &Args) {
+    if args.operands.first().is_some_and(|first| first.as_str() == "cache") {
+        run.doubt(Doubt::Program);
+    }
+    let range = args
+        .value(&["-r"])
+        .filter(|_| args.values(&["-r"]).count() == 1)
+        .and_then(|range| range.split_once(':'));
+    let window = range.map(|(first, last)| {
+        let first = first.parse().unwrap_or(1);
+        let last = last
+            .parse::<u32>()
+            .ok()
+            .map(|number| if last.starts_with('+') { number.saturating_add(first) } else { number });
+        Window::Lines { first, last }
+    });
+    dump(run, args, window.unwrap_or_default(), reworded);
+}
+
+pub fn writes_second_operand(run: &mut Run, args: &Args) {
+    match args.operands.get(1) {
+        Some(output) if output.as_str() != "-" => run.write(output),
+        _ if may_exceed(args, 2) => run.doubt(Doubt::Word),
+        _ => {}
+    }
+}
+
+fn uniq(run: &mut Run, args: &Args) {
+    writes_second_operand(run, args);
+    filter(run, &args.operands, args.operands.len() > 1, if args.has("-c") { reworded } else { some_lines });
+}
+
+fn wc(run: &mut Run, args: &Args) {
+    let is_one_number = args.operands.is_empty() && args.options.len() == 1 && args.unknown.is_none();
+    filter(run, &args.operands, false, if is_one_number { |_| line_of(Hole::Number) } else { reworded });
+}
+
+fn tee(run: &mut Run, args: &Args) {
+    let input = run.input();
+    for path in &args.operands {
+        let channel = run.open(path);
+        run.walker.send(channel, input.clone());
+    }
+    run.print(input);
+}
+
+fn yq(run: &mut Run, args: &Args) {
+    if args.has("-i") {
+        let words =
+            args.operands.iter().filter(|word| !matches!(word.as_str(), "e" | "eval" | "ea" | "eval-all"));
+        let files: Vec<_> = words.skip(1).collect();
+        files.iter().for_each(|file| run.write(file));
+        if files.is_empty() {
+            run.change_here();
+        }
+    }
+}

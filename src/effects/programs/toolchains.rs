@@ -1,0 +1,204 @@
+//! Compilers, package managers, formatters and trackers. Most of what they do is unknown; the rows
+//! name the forms that only look, and the ones that are known to write.
+
+use super::{
+    Args, Program, Run, changes_elsewhere, changes_here, changes_remotely, fetches, fetches_and_changes,
+    guarded, only_reads, plain, raw, subcommand, try_subcommand, unknown,
+};
+use crate::call::{Doubt, Text};
+
+pub const ROWS: &[Program] = &[
+    raw(&["go"], |run, args| subcommand(run, args.all, GO)),
+    guarded(&["gofmt", "goimports", "gofumpt", "shfmt"], "-l -d -e -s -r= -i= -w|--write", |run, args| {
+        if args.has("-w") {
+            rewrites(run, args)
+        }
+    }),
+    raw(&["cargo"], |run, args| subcommand(run, args.all, CARGO)),
+    raw(
+        &["npm", "pnpm", "yarn", "bun", "pip", "pip3", "uv", "poetry", "nimble", "gem", "bundle", "composer"],
+        package_manager,
+    ),
+    raw(&["apt", "apt-get", "dnf", "yum", "apk", "brew"], |run, args| {
+        subcommand(run, args.all, SYSTEM_PACKAGES)
+    }),
+    raw(&["python", "python3"], python),
+    raw(
+        &[
+            "node",
+            "deno",
+            "java",
+            "rustc",
+            "rustup",
+            "gcc",
+            "g++",
+            "cc",
+            "clang",
+            "make",
+            "cmake",
+            "tsc",
+            "php",
+            "mise",
+            "golangci-lint",
+        ],
+        version_or_unknown,
+    ),
+    plain(
+        &["black", "isort", "rustfmt", "nimpretty", "nph"],
+        "--check|--diff|--check-only -l|--line-length= --edition=",
+        |run, args| {
+            if args.has("--check") { unknown(run, args) } else { rewrites(run, args) }
+        },
+    ),
+    plain(
+        &["prettier", "eslint", "biome", "ruff", "clang-format", "autopep8", "yapf"],
+        "--write|--fix|--apply|--in-place|-w|-i --check|--diff --config=",
+        fixer,
+    ),
+    raw(&["bd"], |run, args| subcommand(run, args.all, BEADS)),
+];
+
+const GO: &[Program] = &[
+    plain(&["version", "doc", "help"], "", only_reads),
+    raw(&["env"], |run, args| {
+        if go_flags(args).any(|flag| matches!(flag, "w" | "u")) {
+            changes_elsewhere(run, args)
+        } else {
+            go_reads(run, args)
+        }
+    }),
+    raw(&["list"], go_reads),
+    raw(&["mod"], |run, args| subcommand(run, args.all, GO_MOD)),
+    plain(&["fmt", "fix", "generate"], "", changes_here),
+    plain(&["get", "install"], "", fetches_and_changes),
+];
+
+const GO_MOD: &[Program] = &[
+    raw(&["graph", "why", "verify"], go_reads),
+    plain(&["tidy", "vendor"], "", fetches_and_changes),
+    plain(&["init", "edit"], "", changes_here),
+];
+
+const CARGO: &[Program] = &[
+    plain(&["version", "-V", "locate-project"], "", only_reads),
+    plain(&["add", "remove", "update", "install", "uninstall", "vendor"], "", fetches_and_changes),
+    plain(&["new", "init", "fix", "clean"], "", changes_here),
+    plain(&["publish", "yank"], "", changes_remotely),
+    plain(&["fmt"], "", |run, args| {
+        if args.all.iter().any(|word| word.as_str() == "--check") {
+            unknown(run, args)
+        } else {
+            changes_here(run, args)
+        }
+    }),
+    plain(&["clippy"], "--fix*", unknown),
+];
+
+const PACKAGES: &[Program] = &[
+    plain(&["install", "i", "ci", "add", "update", "upgrade", "sync", "lock"], "", fetches_and_changes),
+    plain(&["remove", "rm", "uninstall", "init", "link", "prune", "dedupe"], "", changes_here),
+    plain(&["publish", "unpublish"], "", changes_remotely),
+];
+
+/// Other managers run a project's script of the same name, or its build file, to answer these.
+const NPM_AND_PIP: &[Program] = &[
+    guarded(
+        &["ls", "list", "freeze", "show", "root", "prefix", "whoami", "explain"],
+        "--depth= --json -g|--global --all -a -f|--files --format=",
+        only_reads,
+    ),
+    guarded(&["view", "info", "outdated", "search"], "--json --registry=", fetches),
+];
+
+const SYSTEM_PACKAGES: &[Program] = &[
+    plain(
+        &["install", "add", "update", "upgrade", "remove", "purge", "uninstall", "autoremove"],
+        "",
+        changes_remotely,
+    ),
+    guarded(&["list", "show", "--prefix"], "--installed --versions", only_reads),
+];
+
+const BEADS: &[Program] = &[
+    guarded(
+        &["show", "list", "ready", "blocked", "search", "stats", "count", "where", "version"],
+        "--json --all --long --short -s|--status= -l|--label= -t|--type= -p|--priority= -a|--assignee= -n|--limit= --parent= --sort=",
+        only_reads,
+    ),
+    plain(&["create", "update", "close", "reopen", "delete", "sync", "init"], "", changes_here),
+];
+
+/// Go's flags have one dash and many letters.
+fn go_flags<'a>(args: &'a Args) -> impl Iterator<Item = &'a str> {
+    args.all.iter().filter_map(|word| word.strip_prefix('-')?.trim_start_matches('-').split('=').next())
+}
+
+fn go_reads(run: &mut Run, args: &Args) {
+    super::guard_words(run, args.all.iter());
+    if let Some(flag) = go_flags(args).find(|flag| {
+        !matches!(*flag, "m" | "f" | "json" | "deps" | "e" | "test" | "tags" | "find" | "versions")
+    }) {
+        run.doubt(Doubt::Option(format!("-{flag}")));
+    }
+}
+
+fn version_or_unknown(run: &mut Run, args: &Args) {
+    let flags: &[&str] = match run.program() {
+        "python" | "python3" | "rustc" | "rustup" | "pip" | "pip3" | "uv" => &["-V"],
+        "java" => &["-version"],
+        "golangci-lint" | "mise" => &["version"],
+        "cmake" => &[],
+        _ => &["-v"],
+    };
+    if !matches!(args.all, [only] if flags.contains(&only.as_str())) {
+        unknown(run, args);
+    }
+}
+
+fn package_manager(run: &mut Run, args: &Args) {
+    let lists = matches!(run.program(), "npm" | "pip" | "pip3" | "python" | "python3")
+        && try_subcommand(run, args.all, NPM_AND_PIP);
+    let words = if run.program() == "uv" && args.all.first().is_some_and(|first| first.as_str() == "pip") {
+        &args.all[1..]
+    } else {
+        args.all
+    };
+    if !lists && !try_subcommand(run, words, PACKAGES) {
+        version_or_unknown(run, args);
+    }
+}
+
+fn python(run: &mut Run, args: &Args) {
+    const JSON_TOOL: Program = guarded(
+        &[],
+        "--sort-keys --indent= --compact --json-lines --no-ensure-ascii",
+        super::text::writes_second_operand,
+    );
+    match args.all {
+        [flag, module, rest @ ..] if flag.as_str() == "-m" && module.as_str() == "pip" => {
+            package_manager(run, &Args::raw(rest))
+        }
+        [flag, module, rest @ ..] if flag.as_str() == "-m" && module.as_str() == "json.tool" => {
+            JSON_TOOL.follow(run, rest)
+        }
+        _ => version_or_unknown(run, args),
+    }
+}
+
+/// A formatter rewrites its operands. With none it filters, or takes the whole folder.
+fn rewrites(run: &mut Run, args: &Args) {
+    run.doubt(Doubt::Program);
+    let is_verb = |word: &Text| matches!(word.as_str(), "check" | "format" | "lint");
+    let paths: Vec<_> = args.operands.iter().filter(|word| !is_verb(word)).collect();
+    paths.iter().for_each(|path| run.write_tree(path));
+    if paths.is_empty() {
+        run.change_here();
+    }
+}
+
+fn fixer(run: &mut Run, args: &Args) {
+    let formats = run.program() == "ruff"
+        && args.operands.first().is_some_and(|verb| verb.as_str() == "format")
+        && !args.has("--check");
+    if formats || args.has("--write") { rewrites(run, args) } else { unknown(run, args) }
+}

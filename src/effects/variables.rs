@@ -1,0 +1,223 @@
+//! Variables: reading them, setting them, and the places where Bash evaluates a value as code.
+
+use super::scope::{ARGUMENTS, Value, is_number};
+use super::streams::Flow;
+use super::walk::Walker;
+use crate::call::{Doubt, Hole, Text};
+use crate::shell::{Parameter, Part, Word, bare, is_name};
+
+/// Variables that change which programs run, or what they write. `*` matches any text.
+const STEERING: &[&str] = &[
+    "PATH",
+    "CDPATH",
+    "IFS",
+    "ENV",
+    "HOME",
+    "SHELL",
+    "ZDOTDIR",
+    "PS4",
+    "PROMPT_COMMAND",
+    "GLOBIGNORE",
+    "POSIXLY_CORRECT",
+    "RANDOM",
+    "SRANDOM",
+    "SECONDS",
+    "OPTIND",
+    "HIST*",
+    "BASH*",
+    "LD_*",
+    "DYLD_*",
+    "GCONV_*",
+    "MALLOC_*",
+    "XDG_*",
+    "GIT_*",
+    "GH_*",
+    "SSH_*",
+    "SUDO_*",
+    "AOWLCODE_*",
+    "CLAUDE*",
+    "CODEX_*",
+    "COPILOT_*",
+    "LESS*",
+    "MORE",
+    "MANOPT",
+    "BAT_*",
+    "ACK*",
+    "AWK*",
+    "GAWK*",
+    "PERL*",
+    "PYTHON*",
+    "NODE_*",
+    "RUSTUP_*",
+    "GOFLAGS",
+    "GOENV",
+    "GOTOOLCHAIN",
+    "DOCKER_*",
+    "CURL_*",
+    "TAPE",
+    "GZIP",
+    "BZIP*",
+    "UNZIP*",
+    "VISUAL",
+    "BROWSER",
+    "SSLKEYLOGFILE",
+    "*EDITOR",
+    "*PAGER",
+    "*OPTIONS",
+    "*OPTS",
+    "*_OPT",
+    "*_CONFIG_PATH",
+    "*CONFIG",
+    "*_DEFAULTS",
+];
+
+/// Values that only turn a helper program off.
+fn is_harmless(name: &str, value: &Value) -> bool {
+    const SWITCHES: [&str; 4] =
+        ["GIT_OPTIONAL_LOCKS", "GIT_TERMINAL_PROMPT", "GH_REPO", "GH_NO_UPDATE_NOTIFIER"];
+    SWITCHES.contains(&name) || (name.ends_with("PAGER") && matches!(&*value.first(), "" | "cat"))
+}
+
+/// Why setting `name` makes the programs after it unknown, if it does.
+pub fn steering_doubt(name: &str, value: &Value) -> Option<Doubt> {
+    let matches = |pattern: &&str| match (pattern.strip_suffix('*'), pattern.strip_prefix('*')) {
+        (Some(start), _) => name.starts_with(start),
+        (_, Some(end)) => name.ends_with(end),
+        _ => name == *pattern,
+    };
+    let steers = name.starts_with(|first: char| first.is_ascii_uppercase()) && STEERING.iter().any(matches);
+    (!is_name(name) || (steers && !is_harmless(name, value)))
+        .then(|| Doubt::Variable(Text::marked(name).to_string()))
+}
+
+impl Walker<'_> {
+    pub fn assign(&mut self, name: &str, value: Value) {
+        self.pending.extend(steering_doubt(name, &value).map(crate::call::Effect::Opaque));
+        self.scope.set(name, value);
+    }
+
+    /// The name and value of a word for which [`crate::shell::is_assignment`] holds.
+    pub fn assignment<'w>(&mut self, word: &'w Word) -> (&'w str, Value) {
+        let Some((Part::Bare(start), rest)) = word.split_first() else { return ("", Value::default()) };
+        let (name, start) = start.split_once('=').unwrap_or_default();
+        let (mut value, is_array) = match (start, rest) {
+            ("", [Part::Array(elements)]) => (self.array(elements), true),
+            _ => (self.joined_after(start, rest).into(), false),
+        };
+        let Some(name) = name.strip_suffix('+') else { return (name, value) };
+        let mut words = self.variable(name).words.to_vec();
+        match words.first_mut() {
+            Some(first) if !is_array => first.push(&value.first()),
+            _ => words.extend_from_slice(&value.words),
+        }
+        self.spend_on_text(words.iter().map(|word| word.len() + size_of::<Text>()).sum());
+        value.words = words.into();
+        (name, value)
+    }
+
+    pub fn variable(&mut self, name: &str) -> Value {
+        self.spend_on_lookups(1);
+        let known = |path: &str| Text::from(path).into();
+        self.scope.get(name).unwrap_or_else(|| match (name, &self.scene.home) {
+            ("HOME", Some(home)) => known(home),
+            ("PWD", _) => self.scope.folder().into(),
+            ("CLAUDE_PROJECT_DIR", _) => known(&self.scene.project),
+            ("TMPDIR", _) => known(&self.scene.temp),
+            ("?" | "#" | "$" | "!" | "RANDOM" | "SECONDS" | "UID" | "PPID", _) => {
+                Text::from(Hole::Number).into()
+            }
+            (ARGUMENTS, _) => Text::from(Hole::Words).into(),
+            _ => Flow::unknown().into(),
+        })
+    }
+
+    pub fn parameter(&mut self, parameter: &Parameter) -> Value {
+        let Parameter { prefix, name, subscript, operator, operand } = parameter;
+        let mut value = match (name.as_str(), name.parse::<usize>()) {
+            ("@" | "*", _) => self.variable(ARGUMENTS),
+            (_, Ok(position @ 1..)) => element(self.variable(ARGUMENTS), Some(position - 1)),
+            _ => self.variable(name),
+        };
+        let selector = subscript.as_ref().map(|subscript| self.joined(subscript).text);
+        match selector.as_deref().unwrap_or(name) {
+            "@" => {}
+            "*" => {
+                value.words =
+                    [Text::marked(value.words.iter().map(|word| word.as_str()).collect::<Vec<_>>().join(" "))]
+                        .into()
+            }
+            index if subscript.is_some() => {
+                self.arithmetic(&Text::marked(index));
+                value = element(value, index.parse().ok());
+            }
+            _ if value.words.len() == 1 => {}
+            _ => value = element(value, Some(0)),
+        }
+        let operand = self.joined(operand);
+        let is_set = value.words.first().is_some_and(|word| !word.is_empty() && !word.may_hide_option());
+        match (prefix, *operator) {
+            (Some('#'), _) => return Text::from(Hole::Number).into(),
+            // Indirection and `@P` evaluate the value.
+            (Some(_), _) | (_, "@") => self.doubt(Doubt::Word),
+            (_, "" | ":?" | "?") => return value,
+            (_, ":-" | "-" | ":=" | "=") if is_set => return value,
+            (_, ":=" | "=") => self.assign(name, Flow::unknown().into()),
+            (_, ":") => self.arithmetic(&operand.text),
+            _ => {}
+        }
+        let hole = if value.words.len() > 1 || value.first().is_loose() { Hole::Words } else { Hole::Any };
+        value.readings.extend(operand.readings);
+        Flow { text: hole.into(), readings: value.readings }.into()
+    }
+
+    /// Bash evaluates the value of each name in an expression, and runs a `$(…)` in a subscript there.
+    pub fn arithmetic(&mut self, expression: &Text) {
+        let mut is_plain = expression.is_known_but_for_numbers() && !expression.contains(['$', '`', '[']);
+        let assigns = expression.contains('=') || expression.contains("++") || expression.contains("--");
+        for name in expression
+            .split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')
+            .filter(|name| is_name(name))
+        {
+            if !self.spend(1) || !self.spend_on_lookups(1) {
+                return;
+            }
+            is_plain &= name != "_"
+                && self.scope.get(name).is_none_or(|value| value.words.iter().all(|word| is_number(word)));
+            if assigns {
+                self.assign(name, Text::from(Hole::Number).into());
+            }
+        }
+        if !is_plain {
+            self.doubt(Doubt::Word);
+        }
+    }
+
+    /// The words of `[[ … ]]`, whose numeric comparisons and `-v` evaluate their operands.
+    pub fn test(&mut self, words: &[Word]) {
+        let operator = |index: Option<usize>| index.and_then(|index| bare(words.get(index)?)).unwrap_or("");
+        let compares = |operator: &str| matches!(operator, "-eq" | "-ne" | "-lt" | "-le" | "-gt" | "-ge");
+        for (index, word) in words.iter().enumerate() {
+            let text = self.joined(word).text;
+            let (before, after) = (operator(index.checked_sub(1)), operator(Some(index + 1)));
+            if compares(before) || compares(after) {
+                self.arithmetic(&text);
+            } else if before == "-v" && !is_name(&text) {
+                self.doubt(Doubt::Word);
+            }
+        }
+    }
+}
+
+/// One word of a list. After a word that may be several, the positions are unknown.
+fn element(list: Value, index: Option<usize>) -> Value {
+    let is_placed = |index: &usize| !list.words.iter().take(*index).any(Text::is_plural);
+    let text = match index.filter(is_placed) {
+        Some(index) => list
+            .words
+            .get(index)
+            .map(|word| word.replace(Hole::Words.mark(), &Text::from(Hole::Any)))
+            .unwrap_or_default(),
+        None => Hole::Any.mark().into(),
+    };
+    Flow { text: Text::marked(text), readings: list.readings }.into()
+}

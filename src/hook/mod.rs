@@ -1,0 +1,69 @@
+//! `aowlcode-mode hook`: one payload in, at most one reply out, and always exit 0.
+
+mod guard;
+mod prompt;
+mod stop;
+mod tool;
+mod verify;
+
+use std::io::{self, Read};
+
+use crate::context::Context;
+use crate::host::{Event, Host, Payload, Reply};
+use crate::store::lock::Source;
+use crate::store::session::Session;
+
+/// Far more than a model can write in one call.
+pub const MAX_PAYLOAD_BYTES: u64 = 64 << 20;
+
+/// Runs the hook with the arguments after `hook`. clap is not used: it costs a sixth of the hook's
+/// time, and hosts read its exit status for a usage error as a denial.
+pub fn run<'a>(arguments: impl Iterator<Item = &'a str>) {
+    guard::install();
+    let mut words = arguments.flat_map(|word| word.splitn(2, '='));
+    let host = match (words.next(), words.next(), words.next()) {
+        (None, ..) => Some(Host::default()),
+        (Some("--host"), Some(name), None) => Host::named(name.trim()),
+        _ => None,
+    };
+    // Even a call that will be ignored is read, so that the host does not write into a closed pipe.
+    let mut bytes = Vec::with_capacity(32 * 1024);
+    let is_whole = io::stdin().lock().take(MAX_PAYLOAD_BYTES).read_to_end(&mut bytes).is_ok();
+    if let Some(host) = host.filter(|_| is_whole)
+        && let Some(payload) = host.profile().decode(&String::from_utf8_lossy(&bytes))
+    {
+        answer(host, &payload);
+    }
+}
+
+fn answer(host: Host, payload: &Payload) {
+    let mut context = Context::of_payload(host, payload.cwd.as_deref(), &payload.session);
+    let reply = match &payload.event {
+        // The slash command still answers, so that it can say why nothing else does.
+        Event::Prompt(text) => prompt::answer(&mut context, payload, text),
+        _ if context.lock.source == Source::Disabled => None,
+        Event::BeforeTool(call) => return tool::answer(&mut context, payload, call),
+        Event::SessionStart => start_session(&mut context),
+        Event::SubagentStart => context.briefing().map(Reply::Context),
+        Event::Stop { last_message } => stop::answer(&mut context, last_message.as_deref()),
+    };
+    send(host, payload, reply);
+}
+
+fn send(host: Host, payload: &Payload, reply: Option<Reply>) {
+    guard::finish(&reply.map(|reply| host.profile().encode(payload.event_name, &reply)).unwrap_or_default());
+}
+
+fn start_session(context: &mut Context) -> Option<Reply> {
+    let told = context.told_now();
+    // A mode that was chosen while the config was broken is not pinned: the repaired config may name another.
+    let pinned = (!context.settings.modes.is_incomplete).then(|| told.mode.clone());
+    let _ = context.update_session(|session| {
+        session.mode = session.mode.take().or(pinned);
+        session.told = Some(told);
+    });
+    if let Some((state, id)) = context.folders.state.as_deref().zip(context.id.as_ref()) {
+        Session::prune(state, id);
+    }
+    context.briefing().map(Reply::Context)
+}

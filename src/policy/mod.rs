@@ -1,0 +1,111 @@
+//! Effects and settings to a decision that names its rule. Nothing here reads an option or the clock,
+//! and the disk only through [`Disk`].
+
+mod layout;
+pub mod lock;
+mod mode;
+mod patterns;
+mod place;
+pub mod work;
+
+pub use layout::Layout;
+pub use mode::{Mode, Policy, Shell, Writes};
+pub use patterns::{Globs, Regexes};
+
+use crate::call::{Effect, ReadKind};
+
+/// The strictest decision wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Decision {
+    Ask,
+    Deny,
+}
+
+/// Why a call does not simply pass.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub decision: Decision,
+    pub rule: Rule,
+    /// The index of the deciding segment, and its deciding effect.
+    pub segment: Option<usize>,
+    pub effect: Option<Effect>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rule {
+    /// The host's own search or walk tool.
+    Tool(ReadKind),
+    Source(ReadKind),
+    Sweep(ReadKind),
+    Compiler,
+    WholeFile,
+    Strict,
+    DeniedTool,
+    Write,
+    ReadOnlyPath,
+    NoShell,
+    Unprovable,
+    UnlistedCommand,
+    Network,
+    UnknownTool,
+    Loosening,
+}
+
+impl Rule {
+    /// The ledger stores these, so they never change.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Tool(_) => "lock.tool",
+            Self::Source(_) => "lock.source",
+            Self::Sweep(_) => "lock.sweep",
+            Self::Compiler => "lock.compiler",
+            Self::WholeFile => "lock.whole-file",
+            Self::Strict => "lock.strict",
+            Self::DeniedTool => "mode.denied-tool",
+            Self::Write => "mode.write",
+            Self::ReadOnlyPath => "mode.read-only-path",
+            Self::NoShell => "mode.no-shell",
+            Self::Unprovable => "mode.unprovable",
+            Self::UnlistedCommand => "mode.unlisted-command",
+            Self::Network => "mode.network",
+            Self::UnknownTool => "mode.unknown-tool",
+            Self::Loosening => "mode.loosening",
+        }
+    }
+
+    pub fn kind(self) -> &'static str {
+        match self {
+            Self::Tool(kind) | Self::Source(kind) | Self::Sweep(kind) => kind.name(),
+            Self::Compiler => "compiler",
+            Self::WholeFile => "read",
+            Self::Strict => "shell",
+            _ => "mode",
+        }
+    }
+
+    pub fn is_lock(self) -> bool {
+        self.kind() != "mode"
+    }
+}
+
+/// What is at a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    Folder,
+    File { bytes: u64 },
+}
+
+/// The few questions that a policy may ask of the disk.
+pub trait Disk {
+    fn entry(&self, path: &str) -> Option<Entry>;
+
+    /// The path after `..` and symlinks, whether or not it exists.
+    fn real_path(&self, path: &str) -> String {
+        crate::call::path::normalize(path)
+    }
+
+    /// Whether a name in this folder starts with `-`.
+    fn has_option_like_name(&self, _folder: &str) -> bool {
+        false
+    }
+}

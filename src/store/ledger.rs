@@ -1,0 +1,186 @@
+//! The ledger: one line of JSON for each intercept. It never holds command text.
+//!
+//! A hook appends its row in one write, under a shared lock. When the file is full, one process takes
+//! the lock alone, folds the old rows into counts, and renames the result into place.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashSet};
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use chrono::{DateTime, Datelike, Local};
+use serde::{Deserialize, Serialize};
+
+use super::{VERSION, atomic};
+
+const FILE: &str = "ledger.jsonl";
+/// The size at which the ledger is folded, and the most that its counts may then take.
+pub const FULL_BYTES: u64 = 512 * 1024;
+const FOLDED_BYTES: usize = 256 * 1024;
+/// The newest rows stay whole, so that a call which reaches the hook twice still counts once.
+const WHOLE_ROWS: usize = 128;
+const LONGEST_PROJECT: usize = 512;
+const ROW_START: &str = r#"{"v":"#;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Row<'a> {
+    pub v: u32,
+    /// Seconds since 1970. For a count, that of the last call in it.
+    pub at: i64,
+    #[serde(borrow, default, skip_serializing_if = "str::is_empty")]
+    pub session: Cow<'a, str>,
+    /// Empty in the oldest counts, once there is no room to keep projects apart.
+    #[serde(borrow)]
+    pub project: Cow<'a, str>,
+    #[serde(borrow)]
+    pub kind: Cow<'a, str>,
+    #[serde(borrow)]
+    pub program: Cow<'a, str>,
+    #[serde(borrow)]
+    pub rule: Cow<'a, str>,
+    /// Whether the call passed because it named this program.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub escape: bool,
+    /// A fingerprint of the host's id for the call.
+    #[serde(borrow, default, skip_serializing_if = "str::is_empty")]
+    pub call: Cow<'a, str>,
+    pub count: u64,
+}
+
+impl<'a> Row<'a> {
+    /// One call, now.
+    pub fn new(session: &'a str, project: &'a str, call_id: Option<&str>) -> Self {
+        Self {
+            v: VERSION,
+            at: chrono::Utc::now().timestamp(),
+            session: session.into(),
+            project: project[..project.floor_char_boundary(LONGEST_PROJECT)].into(),
+            call: call_id.map(super::fingerprint).unwrap_or_default().into(),
+            count: 1,
+            ..Self::default()
+        }
+    }
+
+    pub fn time(&self) -> DateTime<Local> {
+        DateTime::from_timestamp(self.at, 0).unwrap_or_default().into()
+    }
+
+    fn line(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default() + "\n"
+    }
+}
+
+/// The ledger's text, from which rows borrow.
+pub struct Ledger(String);
+
+impl Ledger {
+    pub fn read(state: &Path) -> io::Result<Self> {
+        let mut bytes = Vec::new();
+        match super::open(&state.join(FILE), OpenOptions::new().read(true)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            file => drop(regular(file?)?.read_to_end(&mut bytes)?),
+        }
+        Ok(Self(String::from_utf8_lossy(&bytes).into_owned()))
+    }
+
+    /// Oldest first, each call once.
+    pub fn rows(&self) -> Vec<Row<'_>> {
+        let mut seen = HashSet::new();
+        // A full disk may have cut a row short, and the next one then shares its line.
+        let rows = self
+            .0
+            .lines()
+            .filter_map(|line| serde_json::from_str::<Row>(&line[line.rfind(ROW_START)?..]).ok());
+        rows.filter(|row| {
+            row.call.is_empty()
+                || seen.insert([&row.call, &row.session, &row.rule, &row.program].map(Cow::clone))
+        })
+        .collect()
+    }
+}
+
+pub fn append(state: &Path, row: &Row) -> io::Result<()> {
+    let (mut file, bytes) = locked(state, File::try_lock_shared)?;
+    file.write_all(row.line().as_bytes())?;
+    drop(file);
+    if bytes > FULL_BYTES { compact(state) } else { Ok(()) }
+}
+
+pub fn reset(state: &Path) -> io::Result<()> {
+    let _lock = locked(state, File::try_lock)?;
+    atomic::write(&state.join(FILE), b"")
+}
+
+/// The open ledger and its size. The lock lasts until the file is dropped.
+fn locked(state: &Path, try_lock: fn(&File) -> Result<(), fs::TryLockError>) -> io::Result<(File, u64)> {
+    let open = || super::open(&state.join(FILE), OpenOptions::new().read(true).append(true).create(true));
+    loop {
+        let file = open().or_else(|_| super::create_private_folder(state).and_then(|()| open()))?;
+        super::wait_for(|| try_lock(&file))?;
+        let metadata = file.metadata()?;
+        // While this process waited, another may have renamed a new ledger into place.
+        #[cfg(unix)]
+        if std::os::unix::fs::MetadataExt::nlink(&metadata) == 0 {
+            continue;
+        }
+        return Ok((file, metadata.len()));
+    }
+}
+
+fn regular(file: File) -> io::Result<File> {
+    if file.metadata()?.is_file() {
+        Ok(file)
+    } else {
+        Err(io::Error::other("the ledger is not a regular file"))
+    }
+}
+
+fn compact(state: &Path) -> io::Result<()> {
+    let (_lock, bytes) = locked(state, File::try_lock)?;
+    if bytes <= FULL_BYTES {
+        return Ok(());
+    }
+    let ledger = Ledger::read(state)?;
+    let mut old = ledger.rows();
+    let whole = old.split_off(old.len().saturating_sub(WHOLE_ROWS));
+    let text = |rows: &[Row]| rows.iter().map(Row::line).collect::<String>();
+    // Each step gives up some detail of the oldest rows, until the counts fit.
+    for (grain, share) in
+        [(Grain::Day, 1), (Grain::Month, 2), (Grain::Month, 1), (Grain::AllProjects, 2), (Grain::AllTime, 1)]
+    {
+        let newer = old.split_off(old.len() / share);
+        old = fold(old, grain);
+        old.extend(newer);
+        if text(&old).len() <= FOLDED_BYTES {
+            break;
+        }
+    }
+    atomic::write(&state.join(FILE), (text(&old) + &text(&whole)).as_bytes())
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Grain {
+    Day,
+    Month,
+    AllProjects,
+    AllTime,
+}
+
+fn fold(rows: Vec<Row>, grain: Grain) -> Vec<Row> {
+    let mut counts: BTreeMap<(i32, Row), (i64, u64)> = BTreeMap::new();
+    for row in rows {
+        let time = row.time();
+        let period = match grain {
+            Grain::Day => time.num_days_from_ce(),
+            Grain::Month | Grain::AllProjects => time.year() * 12 + time.month() as i32,
+            Grain::AllTime => 0,
+        };
+        let (at, count) = (row.at, row.count);
+        let project = if grain >= Grain::AllProjects { "".into() } else { row.project };
+        let key = Row { at: 0, session: "".into(), call: "".into(), count: 0, project, ..row };
+        let total = counts.entry((period, key)).or_insert((at, 0));
+        *total = (total.0.max(at), total.1.saturating_add(count));
+    }
+    counts.into_iter().map(|((_, key), (at, count))| Row { at, count, ..key }).collect()
+}
