@@ -1,13 +1,17 @@
 //! The command line: one file per subcommand. `hook` is dispatched before this, in `main`.
 
 mod compile;
+mod completions;
+mod doctor;
 mod explain;
+mod install;
 mod mode;
 mod outline;
 mod search;
 mod show;
 mod status;
 mod symbols;
+mod uninstall;
 
 use std::ffi::OsString;
 
@@ -73,7 +77,14 @@ enum Command {
     /// Run a Nim or Nimony compiler command and print its diagnostics without the noise
     Compile(compile::Arguments),
     // set-up
-
+    /// Wire the hook into your agents' settings
+    Install(install::Arguments),
+    /// Take the hook out of your agents' settings
+    Uninstall(uninstall::Arguments),
+    /// Check that the hook runs, and name the fix where it does not
+    Doctor(doctor::Arguments),
+    /// Print a completion script for your shell
+    Completions(completions::Arguments),
     // reports
 }
 
@@ -100,7 +111,10 @@ pub fn run(mut arguments: Vec<OsString>) -> Status {
         Some(Command::Show(arguments)) => show::run(&arguments),
         Some(Command::Compile(arguments)) => compile::run(&arguments),
         // set-up
-
+        Some(Command::Install(arguments)) => install::run(&arguments),
+        Some(Command::Uninstall(arguments)) => uninstall::run(&arguments),
+        Some(Command::Doctor(arguments)) => doctor::run(&arguments),
+        Some(Command::Completions(arguments)) => completions::run(&arguments),
         // reports
     };
     outcome.unwrap_or_else(|error| {

@@ -51,7 +51,7 @@ pub const PROFILE: Profile = Profile {
         timeout: TimeoutUnit::NamedSeconds,
         empty_settings: "{\n  \"version\": 1\n}",
         off_switch: Some(("/disableAllHooks", true)),
-        approval: Approval::Flag,
+        approval: Approval::TooCoarse,
         server_lists: &[(Below::HostFolder, "mcp-config.json"), (Below::Project, ".mcp.json")],
         ..Wiring::USUAL
     },

@@ -88,6 +88,10 @@ impl Profile {
         self.tools.iter().find(|(_, own)| *own == kind).map(|(name, _)| *name)
     }
 
+    pub fn event_name(&self, moment: Moment) -> Option<&'static str> {
+        self.events.iter().find(|(_, own)| *own == moment).map(|(name, _)| *name)
+    }
+
     /// The line to print in answer to the event named `event`.
     pub fn encode(&self, event: &str, reply: &Reply) -> String {
         serde_json::to_string(&(self.encode)(event, reply)).unwrap_or_default() + "\n"

@@ -59,8 +59,8 @@ pub enum Approval {
     SettingsRule,
     /// A policy file below the user's host folder.
     PolicyFile(&'static str),
-    /// Only `--allow-tool 'shell(PREFIX)'` on the host's command line.
-    Flag,
+    /// A rule covers a whole program, and so would cover `compile`.
+    TooCoarse,
 }
 
 #[derive(Clone, Copy)]

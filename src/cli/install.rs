@@ -1,0 +1,144 @@
+//! `install`, and the options and report that it shares with `uninstall`.
+
+use anstyle::{AnsiColor, Style};
+use anyhow::{Result, ensure};
+
+use super::Status;
+use crate::NAME;
+use crate::host::Host;
+use crate::setup::editor::{Action, Editor, Step};
+use crate::setup::{self, Machine, Scope, Target, toolset};
+use crate::terminal::printable_lines;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  aowlcode-mode install                   every agent found on this machine
+  aowlcode-mode install --host codex      one agent
+  aowlcode-mode install --project         this project's shared settings
+  aowlcode-mode install --allow-tools     also let agents run the read commands unasked
+  aowlcode-mode install --dry-run         show the changes and make none")]
+pub struct Arguments {
+    #[command(flatten)]
+    selection: Selection,
+    /// Add permission rules for search, symbols, outline and show
+    #[arg(long)]
+    allow_tools: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Selection {
+    /// The agent; may be repeated [default: each one found]
+    #[arg(long, value_delimiter = ',', ignore_case = true)]
+    host: Vec<Host>,
+    /// Use this project's settings in place of your own
+    #[arg(long)]
+    project: bool,
+    /// Show what would change, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status> {
+    let machine = Machine::find()?;
+    let targets = arguments.selection.targets(&machine, machine.hosts())?;
+    ensure!(
+        !targets.is_empty(),
+        "found no agent on this machine; name one, as in `{NAME} install --host claude`"
+    );
+    let mut report = arguments.selection.report(&machine);
+    for target in &targets {
+        report
+            .section(target.profile().title, |editor| setup::install(editor, target, arguments.allow_tools));
+    }
+    if report.failures < targets.len() {
+        report.section("Toolset", toolset::choose);
+    }
+    Ok(report.finish(&format!("Start a new session to load the hook. `{NAME} doctor` checks it.")))
+}
+
+impl Selection {
+    pub fn targets(&self, machine: &Machine, by_default: Vec<Host>) -> Result<Vec<Target>> {
+        let hosts = if self.host.is_empty() { &by_default } else { &self.host };
+        let scope = if self.project { Scope::Project } else { Scope::User };
+        Host::ALL
+            .into_iter()
+            .filter(|host| hosts.contains(host))
+            .map(|host| machine.target(host, scope))
+            .collect()
+    }
+
+    pub fn report<'a>(&self, machine: &'a Machine) -> Report<'a> {
+        Report { editor: Editor::new(machine, self.dry_run), dry_run: self.dry_run, changes: 0, failures: 0 }
+    }
+}
+
+pub struct Report<'a> {
+    pub editor: Editor<'a>,
+    pub failures: usize,
+    changes: usize,
+    dry_run: bool,
+}
+
+impl Report<'_> {
+    /// Does one host's work and prints it. A failure does not keep the other hosts from their turn.
+    pub fn section(&mut self, title: &str, work: impl FnOnce(&mut Editor) -> Result<()>) {
+        let outcome = work(&mut self.editor);
+        self.editor.save_receipt();
+        let steps = std::mem::take(&mut self.editor.steps);
+        if !steps.is_empty() {
+            print_title(title);
+        }
+        for step in steps {
+            match step {
+                Step::Note(text) => print_row("note", AnsiColor::Yellow.on_default(), &text),
+                Step::Changed { action, path, what } => {
+                    let is_change = action != Action::Keep;
+                    self.changes += usize::from(is_change);
+                    let style = if is_change { AnsiColor::Green.on_default() } else { Style::new() };
+                    print_row(
+                        self.verb(action),
+                        style,
+                        &format!("{}\n{what}", self.editor.machine.show(&path)),
+                    );
+                }
+            }
+        }
+        if let Err(error) = outcome {
+            self.failures += 1;
+            anstream::eprint!("{}", printable_lines(&format!("{NAME}: {title}: {error:#}")));
+        }
+    }
+
+    pub fn finish(self, after_changes: &str) -> Status {
+        match (self.failures, self.changes) {
+            (1.., _) => return 2,
+            (_, 0) => anstream::println!("Nothing to change."),
+            _ if self.dry_run => anstream::println!("This was a dry run: nothing was written."),
+            _ => anstream::println!("{after_changes}"),
+        }
+        0
+    }
+
+    fn verb(&self, action: Action) -> &'static str {
+        let (done, planned) = match action {
+            Action::Create => ("created", "would create"),
+            Action::Update => ("updated", "would update"),
+            Action::Remove => ("removed", "would remove"),
+            Action::Keep => ("unchanged", "unchanged"),
+        };
+        if self.dry_run { planned } else { done }
+    }
+}
+
+pub fn print_title(title: &str) {
+    let bold = Style::new().bold();
+    anstream::println!("{bold}{title}{bold:#}");
+}
+
+/// Prints a label and a text whose later lines stay in the text's column.
+pub fn print_row(label: &str, style: Style, text: &str) {
+    const WIDTH: usize = 12;
+    let text = printable_lines(text).trim_end().replace('\n', &format!("\n{:WIDTH$}  ", ""));
+    anstream::println!("{style}{label:>WIDTH$}{style:#}  {text}");
+}

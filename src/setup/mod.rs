@@ -1,0 +1,139 @@
+//! Putting the hook into the hosts' settings, taking it out again, and checking that it works.
+
+mod approval;
+pub mod doctor;
+pub mod editor;
+mod entry;
+mod install;
+mod json_text;
+mod receipt;
+mod server;
+mod settings;
+pub mod toolset;
+mod uninstall;
+
+use std::path::{Path, PathBuf};
+use std::{env, path};
+
+use anyhow::{Context, Result, ensure};
+
+pub use install::install;
+pub use uninstall::{is_still_used, uninstall};
+
+use crate::NAME;
+use crate::environment::{self, Folders};
+use crate::host::{Host, Profile};
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// The places that set-up reads and writes.
+pub struct Machine {
+    home: PathBuf,
+    project: PathBuf,
+    config: PathBuf,
+    receipt: PathBuf,
+    /// This binary's absolute path, as the text that goes into settings.
+    executable: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    User,
+    Project,
+}
+
+/// One host's settings, the user's or the project's.
+pub struct Target {
+    pub host: Host,
+    pub scope: Scope,
+    /// Where the slash command and the policy file go.
+    folder: PathBuf,
+    settings: PathBuf,
+}
+
+impl Target {
+    pub fn profile(&self) -> &'static Profile {
+        self.host.profile()
+    }
+}
+
+impl Machine {
+    pub fn find() -> Result<Self> {
+        let folders = Folders::find();
+        let absolute = |path: Option<PathBuf>| anyhow::Ok(path::absolute(path.context("HOME is not set")?)?);
+        let executable = env::current_exe().context("cannot find this program's own path")?;
+        Ok(Self {
+            config: absolute(folders.user_config())?,
+            receipt: absolute(folders.state)?.join("installed.json"),
+            home: absolute(folders.home)?,
+            project: environment::project_around(&env::current_dir()?),
+            executable: executable.to_str().context("this program's path is not UTF-8; move it")?.to_owned(),
+        })
+    }
+
+    /// The hosts that have a folder in the user's home, or a program on `PATH`.
+    pub fn hosts(&self) -> Vec<Host> {
+        let is_here =
+            |host: &Host| self.host_folder(*host).is_dir() || on_path(host.profile().name).is_some();
+        Host::ALL.into_iter().filter(is_here).collect()
+    }
+
+    pub fn target(&self, host: Host, scope: Scope) -> Result<Target> {
+        let profile = host.profile();
+        let (folder, settings) = match scope {
+            Scope::User => (self.host_folder(host), self.host_folder(host).join(profile.user_settings)),
+            Scope::Project => {
+                (self.project.join(profile.folder), self.project.join(profile.project_settings))
+            }
+        };
+        ensure!(
+            scope == Scope::User || self.project.canonicalize().ok() != self.home.canonicalize().ok(),
+            "the project here is your home folder; go into a project, or leave out --project"
+        );
+        Ok(Target { host, scope, folder, settings })
+    }
+
+    /// A path for the user's eyes.
+    pub fn show(&self, path: &Path) -> String {
+        let short = path.strip_prefix(&self.home).map(|rest| Path::new("~").join(rest));
+        short.as_deref().unwrap_or(path).display().to_string()
+    }
+
+    fn host_folder(&self, host: Host) -> PathBuf {
+        let folder = host.profile().folder_in(&self.home);
+        path::absolute(&folder).unwrap_or(folder)
+    }
+
+    /// The files that `host` reads hooks from, the most general first.
+    fn settings_files(&self, host: Host) -> Vec<(Scope, PathBuf)> {
+        let targets =
+            [Scope::User, Scope::Project].into_iter().filter_map(|scope| self.target(host, scope).ok());
+        let mut files: Vec<_> = targets.map(|target| (target.scope, target.settings)).collect();
+        if host.profile().wiring.has_plugins {
+            files
+                .push((Scope::Project, self.project.join(host.profile().folder).join("settings.local.json")));
+        }
+        files
+    }
+
+    fn is_wired(&self, settings: &Path) -> bool {
+        !entry::found(&server::read_loosely(settings), &self.executable).is_empty()
+    }
+
+    /// Each settings file that wires the hook into `host`, and the plugins' folder if the plugin does.
+    fn wired_places(&self, host: Host) -> Vec<PathBuf> {
+        let files =
+            self.settings_files(host).into_iter().map(|(_, path)| path).filter(|path| self.is_wired(path));
+        let plugin = server::enabled_plugin(self, host, NAME).map(|_| self.host_folder(host).join("plugins"));
+        files.chain(plugin).collect()
+    }
+}
+
+fn on_path(program: &str) -> Option<PathBuf> {
+    let file_name = format!("{program}{}", env::consts::EXE_SUFFIX);
+    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(&file_name)).find(|path| path.is_file())
+}
+
+fn newline_of(text: &str) -> &'static str {
+    if text.contains("\r\n") { "\r\n" } else { "\n" }
+}

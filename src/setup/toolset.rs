@@ -1,0 +1,61 @@
+//! Points denials at the built-in commands on a machine without aowlcode's server.
+
+use anyhow::{Context, Result};
+use toml_edit::{Array, DocumentMut, Item, Value};
+
+use super::editor::{self, Editor};
+use super::server;
+use crate::config::edit::with_key;
+use crate::host::Host;
+use crate::language::Language;
+
+pub const BUILTIN: &str = "builtin";
+
+/// Marks the lines that `uninstall` may take back.
+const MARK: &str = " # set by `aowlcode-mode install`";
+
+/// The keys that are set, in the order in which they are put at the top of the file.
+fn keys() -> [(&'static str, Value); 2] {
+    // `nim` already covers NIF.
+    let languages: Array =
+        Language::ALL.into_iter().filter(|own| *own != Language::Nif).map(Language::name).collect();
+    [("languages", languages.into()), ("toolset", Value::from(BUILTIN))]
+        .map(|(key, value)| (key, value.decorated(" ", MARK)))
+}
+
+pub fn choose(editor: &mut Editor) -> Result<()> {
+    let machine = editor.machine;
+    let config = machine.show(&machine.config);
+    let parsed = editor::read(&machine.config).and_then(|text| Ok(text.unwrap_or_default().parse()?));
+    let document: DocumentMut = parsed.with_context(|| format!("left {config} untouched"))?;
+    let chosen = document.get("toolset").and_then(Item::as_str);
+    if let Some(path) =
+        Host::ALL.into_iter().find_map(|host| server::registration(machine, host, server::AOWLCODE))
+    {
+        editor.note(format!("found an aowlcode server in {}", machine.show(&path)));
+        if chosen == Some(BUILTIN) {
+            editor.note(format!(
+                "for denials that name its tools, remove `toolset` and `languages` from {config}"
+            ));
+        }
+    } else if let Some(name) = chosen.filter(|name| *name != BUILTIN) {
+        editor.note(format!("found no aowlcode server; kept toolset = {name:?} in {config}"));
+    } else {
+        let mut missing = keys().into_iter().filter(|(key, _)| !document.contains_key(key));
+        let languages = if document.contains_key("languages") { "" } else { " and all languages" };
+        let what = format!("toolset = \"{BUILTIN}\"{languages}, as no aowlcode server was found");
+        editor.add(&machine.config, &what, |text, _| {
+            missing.try_fold(text.to_owned(), |text, (key, value)| with_key(&text, key, Some(value)))
+        })?;
+    }
+    Ok(())
+}
+
+/// Takes back the lines that [`choose`] wrote, unless the user has changed them.
+pub fn forget(editor: &mut Editor) -> Result<()> {
+    let machine = editor.machine;
+    editor.take(&machine.config, "the toolset that `install` chose", |text, _| {
+        let mut ours = keys().into_iter().filter(|(key, value)| text.contains(&format!("{key} ={value}")));
+        ours.try_fold(text.to_owned(), |text, (key, _)| with_key(&text, key, None))
+    })
+}
