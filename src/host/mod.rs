@@ -3,6 +3,7 @@
 mod claude;
 mod codex;
 mod copilot;
+mod copilot_log;
 mod gemini;
 pub mod json;
 mod payload;

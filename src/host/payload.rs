@@ -1,7 +1,7 @@
 //! A hook payload. The hosts share its core fields, in snake case or camel case.
 
 use super::json::{self, Object};
-use super::{Moment, Profile};
+use super::{Moment, Profile, copilot_log};
 use crate::call::Call;
 
 #[derive(Debug, PartialEq)]
@@ -54,7 +54,8 @@ impl Profile {
                 Event::Prompt(format!("/{} {arguments}", fields.text(&["command_name"])?))
             }
             Moment::Stop => {
-                Event::Stop { last_message: fields.text(&["last_assistant_message", "prompt_response"]) }
+                let given = fields.text(&["last_assistant_message", "prompt_response"]);
+                Event::Stop { last_message: given.or_else(|| copilot_log::last_message(&fields)) }
             }
         };
         let id_keys: &[&str] = match moment {

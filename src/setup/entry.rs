@@ -17,6 +17,9 @@ const PLUGIN_HOOKS: &str = include_str!("../../hooks/hooks.json");
 /// Gemini and Copilot deny every call when a hook fails, as it does once the binary is gone.
 const NEVER_FAIL: &str = " 2>/dev/null || true";
 
+/// Copilot also runs the hooks in a project's Claude Code settings, and would run ours beside its own.
+const UNLESS_IN_COPILOT: &str = "test -n \"$COPILOT_PROJECT_DIR\" || ";
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Handler {
@@ -36,9 +39,10 @@ impl Handler {
     fn hook_words(&self, executable: &str) -> Option<Vec<String>> {
         let words = match &self.args {
             Some(args) => [&self.command].into_iter().chain(args).cloned().collect(),
-            None => {
-                shell_words::split(self.command.strip_suffix(NEVER_FAIL).unwrap_or(&self.command)).ok()?
-            }
+            None => shell_words::split(
+                self.command.trim_start_matches(UNLESS_IN_COPILOT).trim_end_matches(NEVER_FAIL),
+            )
+            .ok()?,
         };
         let [program, verb, options @ ..] = &words[..] else { return None };
         let file_name = Path::new(program).file_name()?.to_str()?;
@@ -138,7 +142,8 @@ fn aim(handler: &mut Handler, target: &Target, executable: &str) -> Result<()> {
     // Gemini expands `$NAME` anywhere in its settings, even inside the shell's quotes.
     let program = shell_words::quote(program).replace('$', "$''");
     let arguments = handler.args.take().unwrap_or_default().join(" ");
-    handler.command = format!("{program} {arguments} --host {}{NEVER_FAIL}", profile.name);
+    let condition = if target.host == Host::Claude { UNLESS_IN_COPILOT } else { "" };
+    handler.command = format!("{condition}{program} {arguments} --host {}{NEVER_FAIL}", profile.name);
     Ok(())
 }
 

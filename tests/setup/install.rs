@@ -169,7 +169,7 @@ fn a_projects_files_name_no_path_of_this_machine() {
         ".github/hooks/aowlcode-mode.json",
     ] {
         let text = machine.read(&format!("app/{file}"));
-        assert_has(&text, "\"aowlcode-mode hook --host");
+        assert_has(&text, "aowlcode-mode hook --host");
         assert!(!text.replace("/dev/null", "").contains('/'), "{text}");
     }
     assert!(!machine.path(CLAUDE).exists());

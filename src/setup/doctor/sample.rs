@@ -40,6 +40,7 @@ pub fn denies_a_grep(handler: &Handler, profile: &Profile) -> Result<()> {
         )
         .env_remove("AOWLCODE_DEFAULT_MODE")
         .env_remove("AOWLCODE_NO_MODE_GATE")
+        .env_remove("COPILOT_PROJECT_DIR")
         .stdin(File::open(folder.join("payload"))?)
         .stdout(File::create(folder.join("reply"))?)
         .stderr(Stdio::null())
