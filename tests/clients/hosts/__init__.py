@@ -1,0 +1,5 @@
+"""One file per client: how to start it, its tools, and its model API's wire format."""
+
+from . import claude, codex, copilot, gemini
+
+ALL = [claude, codex, gemini, copilot]

@@ -1,0 +1,48 @@
+"""Codex CLI, over the Responses API."""
+
+from model import Call, named_events, text_of
+
+NAME = "codex"
+PACKAGE, VERSION = "@openai/codex", "0.177.4"
+PROGRAM = ".bin/codex"
+ENDPOINT = "/v1/responses"
+FILES = {
+    ".codex/config.toml": 'model_provider = "scripted"\ncheck_for_update_on_startup = false\nanalytics.enabled = false\n'
+}
+# The trust flags stand in for the user's approval of the folder and the hooks.
+UNATTENDED = ["--sandbox", "workspace-write", "--trust", "--dangerously-bypass-hook-trust"]
+
+
+def launch(url, prompt):
+    provider = f'{{name="scripted", base_url="{url}/v1", wire_api="responses", env_key="SCRIPTED_KEY"}}'
+    arguments = ["exec", "-c", f"model_providers.scripted={provider}", "-m", "gpt-5.5", prompt]
+    return arguments, {"SCRIPTED_KEY": "made-up-key"}
+
+
+def shell(command):
+    return Call("exec_command", {"cmd": command})
+
+
+def write(path, text):
+    lines = "".join(f"+{line}\n" for line in text.splitlines())
+    return Call("apply_patch", {"input": f"*** Begin Patch\n*** Add File: {path}\n{lines}*** End Patch\n"})
+
+
+def decode(request):
+    texts = [text_of(item["content"]) for item in request["input"] if item.get("role") in ("user", "developer")]
+    results = {item["call_id"]: text_of(item["output"]) for item in request["input"] if "output" in item}
+    return texts[0], texts, results
+
+
+def encode(turn):
+    if not isinstance(turn, Call):
+        item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": turn}]}
+    elif turn.name == "apply_patch":
+        item = {"type": "custom_tool_call", "call_id": turn.id, "name": turn.name, **turn.input}
+    else:
+        item = {"type": "function_call", "call_id": turn.id, "name": turn.name, "arguments": turn.arguments}
+    return named_events([
+        {"type": "response.created", "response": {"id": "scripted"}},
+        {"type": "response.output_item.done", "item": item},
+        {"type": "response.completed", "response": {"id": "scripted"}},
+    ])

@@ -1,0 +1,51 @@
+"""Gemini CLI, over streamGenerateContent."""
+
+import json
+
+from model import Call, text_of
+
+NAME = "gemini"
+PACKAGE, VERSION = "@google/gemini-cli", "0.72.0"
+PROGRAM = ".bin/gemini"
+ENDPOINT = ":streamGenerateContent"
+FILES = {
+    ".gemini/settings.json": """{
+  // Gemini allows comments here.
+  "security": { "auth": { "selectedType": "gemini-api-key" } },
+  "privacy": { "usageStatisticsEnabled": false },
+  "general": { "enableAutoUpdate": false }
+}
+"""
+}
+UNATTENDED = ["--yolo"]
+
+
+def launch(url, prompt):
+    return ["-m", "gemini-2.5-pro", "-p", prompt], {
+        "GOOGLE_GEMINI_BASE_URL": url,
+        "GEMINI_API_KEY": "made-up-key",
+        "GEMINI_CLI_TRUST_WORKSPACE": "true",
+    }
+
+
+def shell(command):
+    return Call("run_shell_command", {"command": command})
+
+
+def write(path, text):
+    return Call("write_file", {"file_path": str(path), "content": text})
+
+
+def decode(request):
+    messages = [message["parts"] for message in request["contents"] if message["role"] == "user"]
+    answers = [part["functionResponse"] for parts in messages for part in parts if "functionResponse" in part]
+    # The client prefixes a call's id with the tool's name.
+    results = {answer["id"].split("__")[-1]: "\n".join(map(str, answer["response"].values())) for answer in answers}
+    return text_of(messages[0]), [text_of(parts) for parts in messages], results
+
+
+def encode(turn):
+    is_call = isinstance(turn, Call)
+    part = {"functionCall": {"id": turn.id, "name": turn.name, "args": turn.input}} if is_call else {"text": turn}
+    candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
+    return f"data: {json.dumps({'candidates': [candidate]})}\n\n"
