@@ -93,6 +93,10 @@ class ClientTest(unittest.TestCase):
     def product(self, *arguments):
         return self.execute([self.binary, *arguments])
 
+    def client(self, *arguments):
+        """One of the client's own subcommands, which need no model."""
+        return self.execute([CLIENTS / self.host.PROGRAM, *arguments])
+
     def status(self):
         return json.loads(self.product("status", "--json"))
 

@@ -1,7 +1,7 @@
 """The lock in Claude Code, wired by `install` and as a plugin."""
 
 import hosts
-from harness import CLIENTS, NAME, REPOSITORY, ClientTest
+from harness import NAME, REPOSITORY, ClientTest
 from hosts.claude import shell, subagent
 from test_every_host import GREP
 
@@ -54,7 +54,7 @@ class Plugin(Lock, ClientTest):
         self.put_binary_on_path()
 
     def test_plugin_validates(self):
-        self.assertIn("Validation passed", self.execute([CLIENTS / self.host.PROGRAM, "plugin", "validate", REPOSITORY]))
+        self.assertIn("Validation passed", self.client("plugin", "validate", REPOSITORY))
 
     def test_command_also_answers_to_its_plugin_name(self):
         self.assertEqual(self.ask(prompt=f"/{NAME}:aowl-mode strict").turns, 0)

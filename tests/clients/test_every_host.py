@@ -58,6 +58,11 @@ class EveryHost:
         self.assert_denied_by_lock(self.converse(self.host.shell(GREP)).calls[0])
         self.assertEqual(self.status()["intercepted"], 1)
 
+    def test_install_finds_a_server_that_the_client_registered(self):
+        self.client("mcp", "add", "aowlcode", "--scope=user" if self.host is hosts.gemini else "--", "true")
+        self.assertIn("found an aowlcode server", self.product("install"))
+        self.assertEqual(self.status()["toolset"], "aowlcode")
+
     def test_removed_binary_blocks_nothing(self):
         self.product("install")
         self.product("install", "--project", "--host", EVERY_HOST)

@@ -7,15 +7,18 @@ PACKAGE, VERSION = "@openai/codex", "0.177.4"
 PROGRAM = ".bin/codex"
 ENDPOINT = "/v1/responses"
 FILES = {
-    ".codex/config.toml": 'model_provider = "scripted"\ncheck_for_update_on_startup = false\nanalytics.enabled = false\n'
+    ".codex/config.toml": """model_provider = "scripted"
+check_for_update_on_startup = false
+analytics.enabled = false
+model_providers.scripted = { name = "scripted", wire_api = "responses", env_key = "SCRIPTED_KEY" }
+"""
 }
 # The trust flags stand in for the user's approval of the folder and the hooks.
 UNATTENDED = ["--sandbox", "workspace-write", "--trust", "--dangerously-bypass-hook-trust"]
 
 
 def launch(url, prompt):
-    provider = f'{{name="scripted", base_url="{url}/v1", wire_api="responses", env_key="SCRIPTED_KEY"}}'
-    arguments = ["exec", "-c", f"model_providers.scripted={provider}", "-m", "gpt-5.5", prompt]
+    arguments = ["exec", "-c", f'model_providers.scripted.base_url="{url}/v1"', "-m", "gpt-5.5", prompt]
     return arguments, {"SCRIPTED_KEY": "made-up-key"}
 
 

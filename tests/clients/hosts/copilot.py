@@ -33,14 +33,15 @@ def write(path, text):
 def decode(request):
     messages = request["messages"]
     texts = [text_of(message["content"]) for message in messages if message["role"] in ("system", "user")]
-    results = {message["tool_call_id"]: text_of(message["content"]) for message in messages if message["role"] == "tool"}
+    results = {own["tool_call_id"]: text_of(own["content"]) for own in messages if own["role"] == "tool"}
     return texts[0], texts, results
 
 
 def encode(turn):
     if isinstance(turn, Call):
         function = {"name": turn.name, "arguments": turn.arguments}
-        delta, stop = {"tool_calls": [{"index": 0, "id": turn.id, "type": "function", "function": function}]}, "tool_calls"
+        call = {"index": 0, "id": turn.id, "type": "function", "function": function}
+        delta, stop = {"tool_calls": [call]}, "tool_calls"
     else:
         delta, stop = {"content": turn}, "stop"
     choice = {"index": 0, "delta": {"role": "assistant", **delta}, "finish_reason": stop}
