@@ -13,6 +13,7 @@ pub mod host;
 pub mod judge;
 pub mod language;
 pub mod policy;
+pub mod report;
 pub mod setup;
 pub mod shell;
 pub mod store;

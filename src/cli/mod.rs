@@ -7,8 +7,10 @@ mod explain;
 mod install;
 mod mode;
 mod outline;
+mod replay;
 mod search;
 mod show;
+mod stats;
 mod status;
 mod symbols;
 mod uninstall;
@@ -86,6 +88,10 @@ enum Command {
     /// Print a completion script for your shell
     Completions(completions::Arguments),
     // reports
+    /// Show what the hook would have done to past sessions, from their transcripts
+    Replay(replay::Arguments),
+    /// Show the intercepts and escapes by day, kind, program and project
+    Stats(stats::Arguments),
 }
 
 pub fn run(mut arguments: Vec<OsString>) -> Status {
@@ -116,6 +122,8 @@ pub fn run(mut arguments: Vec<OsString>) -> Status {
         Some(Command::Doctor(arguments)) => doctor::run(&arguments),
         Some(Command::Completions(arguments)) => completions::run(&arguments),
         // reports
+        Some(Command::Replay(arguments)) => replay::run(&arguments),
+        Some(Command::Stats(arguments)) => stats::run(&arguments),
     };
     outcome.unwrap_or_else(|error| {
         anstream::eprint!("{}", printable_lines(&format!("{NAME}: {error:#}")));

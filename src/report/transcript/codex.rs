@@ -1,0 +1,50 @@
+//! The rows of a Codex rollout.
+
+use super::{Event, Output, folder_of, lifts_lock, object_at, script};
+use crate::host::Host;
+use crate::host::json::{self, Object};
+
+pub fn read(kind: &str, row: &Object, take: &mut dyn FnMut(Event)) {
+    let payload = || object_at(row, "payload");
+    let event = match kind {
+        "session_meta" | "turn_context" => payload().and_then(|payload| folder_of(&payload, false)),
+        "compacted" => Some(Event::Compaction),
+        "response_item" | "event_msg" => payload().and_then(|payload| item(&payload)),
+        // The oldest rollouts hold bare items.
+        _ => item(row),
+    };
+    event.into_iter().for_each(take);
+}
+
+fn item(item: &Object) -> Option<Event> {
+    let id = item.text(&["call_id", "id"]).unwrap_or_default();
+    let call = |name: &str, input: &str| Host::Codex.profile().call(name.to_owned(), input);
+    Some(match item.text(&["type"])?.as_str() {
+        "function_call" | "custom_tool_call" => {
+            let raw = item.raw(&["arguments", "input"]).unwrap_or("{}");
+            let input = json::string(raw).unwrap_or(raw.into());
+            match tool_name(item)?.as_str() {
+                "exec" => match script::only_call(&input) {
+                    Some((name, input)) => Event::Call { id, call: call(name, &input) },
+                    None => Event::Script { id, call: call("exec", "{}") },
+                },
+                name => Event::Call { id, call: call(name, &input) },
+            }
+        }
+        "local_shell_call" => Event::Call { id, call: call("shell", item.raw(&["action"])?) },
+        "function_call_output" | "custom_tool_call_output" => {
+            Event::Result { id, output: Output::of(item.raw(&["output"]).unwrap_or_default(), true) }
+        }
+        "user_message" if lifts_lock(&item.text(&["message"])?) => Event::Lift,
+        _ => return None,
+    })
+}
+
+/// As the hook sees it: a rollout keeps an MCP tool's server apart from its name.
+fn tool_name(item: &Object) -> Option<String> {
+    let name = item.text(&["name"])?;
+    Some(match item.text(&["namespace"]).filter(|namespace| namespace.starts_with("mcp__")) {
+        Some(server) => format!("{}__{name}", server.trim_end_matches('_')),
+        None => name,
+    })
+}

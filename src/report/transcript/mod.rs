@@ -1,0 +1,144 @@
+//! An agent's transcript as a stream of calls and results. Each row shows by its shape which host wrote it.
+
+mod claude;
+mod codex;
+pub mod find;
+mod output;
+mod script;
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use chrono::{DateTime, Utc};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::Serialize;
+
+pub use output::{Output, Refusal};
+
+use crate::call::Call;
+use crate::host::Host;
+use crate::host::json::{self, Object};
+
+/// A longer row is skipped, so that memory does not depend on the input.
+pub const LONGEST_ROW: usize = 32_000_000;
+const BUFFER_BYTES: usize = 256 * 1024;
+
+#[derive(Debug)]
+pub struct Entry {
+    pub host: Host,
+    /// That of its row, or else of the last row that had one.
+    pub time: Option<DateTime<Utc>>,
+    pub event: Event,
+}
+
+#[derive(Debug)]
+pub enum Event {
+    /// The folder that calls run in from here on. `is_project` if a session that starts here has it as its project.
+    Folder {
+        path: String,
+        is_project: bool,
+    },
+    /// The context was summarized, after which a host asks for the banner again.
+    Compaction,
+    Call {
+        id: String,
+        call: Call,
+    },
+    /// A script that makes calls which cannot be read from its text.
+    Script {
+        id: String,
+        call: Call,
+    },
+    Result {
+        id: String,
+        output: Output,
+    },
+    /// The user typed `/aowl-mode off`.
+    Lift,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct RowCounts {
+    pub rows: u64,
+    /// Rows that are not JSON objects, and those that are too long.
+    pub unreadable_rows: u64,
+    pub overlong_rows: u64,
+}
+
+/// The entries of a whole transcript. It is pure, and takes any bytes.
+pub fn entries(bytes: &[u8]) -> (Vec<Entry>, RowCounts) {
+    let (mut entries, mut counts) = (Vec::new(), RowCounts::default());
+    // Reading from memory cannot fail.
+    let _ = read(bytes, &mut counts, |entry| entries.push(entry));
+    (entries, counts)
+}
+
+pub fn read(source: impl Read, counts: &mut RowCounts, mut take: impl FnMut(Entry)) -> io::Result<()> {
+    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+    let mut lines = BufReader::with_capacity(BUFFER_BYTES, text);
+    let (mut line, mut time) = (Vec::new(), None);
+    while lines.by_ref().take(LONGEST_ROW as u64 + 1).read_until(b'\n', &mut line)? > 0 {
+        if line.len() > LONGEST_ROW && !line.ends_with(b"\n") {
+            lines.skip_until(b'\n')?;
+            counts.rows += 1;
+            counts.unreadable_rows += 1;
+            counts.overlong_rows += 1;
+        } else if !line.trim_ascii().is_empty() {
+            counts.rows += 1;
+            match parse(&mut line) {
+                Some(row) => read_row(&row, &mut time, &mut take),
+                None => counts.unreadable_rows += 1,
+            }
+        }
+        line.clear();
+    }
+    Ok(())
+}
+
+/// A byte that is not UTF-8 becomes `?` in place: a lossy copy could be three times the size.
+fn parse(line: &mut [u8]) -> Option<Object<'_>> {
+    let mut checked = 0;
+    while let Err(error) = str::from_utf8(&line[checked..]) {
+        checked += error.valid_up_to();
+        line[checked] = b'?';
+    }
+    // Joined files have byte-order marks in the middle, and a crash can leave NULs before the next row.
+    Object::parse(str::from_utf8(line).ok()?.trim_start_matches(['\u{feff}', '\0']))
+}
+
+fn read_row(row: &Object, time: &mut Option<DateTime<Utc>>, take: &mut impl FnMut(Entry)) {
+    let stamp = row.raw(&["timestamp"]).and_then(json::string);
+    *time = stamp.and_then(|stamp| stamp.parse().ok()).or(*time);
+    let kind = row.text(&["type"]).unwrap_or_default();
+    let host = if claude::ROWS.contains(&kind.as_str()) { Host::Claude } else { Host::Codex };
+    let read = if host == Host::Claude { claude::read } else { codex::read };
+    read(&kind, row, &mut |event| take(Entry { host, time: *time, event }));
+}
+
+fn object_at<'a>(parent: &Object<'a>, key: &str) -> Option<Object<'a>> {
+    Object::parse(parent.raw(&[key])?)
+}
+
+fn folder_of(row: &Object, is_project: bool) -> Option<Event> {
+    let path = row.text(&["cwd"]).filter(|path| !path.is_empty())?;
+    Some(Event::Folder { path, is_project })
+}
+
+/// The objects in a JSON array.
+fn blocks(json: &str) -> Vec<Object<'_>> {
+    if !json.starts_with('[') {
+        return Vec::new();
+    }
+    serde_json::from_str(json).unwrap_or_else(|_| {
+        let items: Vec<&serde_json::value::RawValue> = serde_json::from_str(json).unwrap_or_default();
+        items.into_iter().filter_map(|item| Object::parse(item.get())).collect()
+    })
+}
+
+/// Whether a prompt is `/aowl-mode off`, as typed or as Claude Code records a slash command.
+fn lifts_lock(prompt: &str) -> bool {
+    let tagged = |tag: &str| prompt.split_once(tag)?.1.split('<').next();
+    let recorded = tagged("<command-name>").zip(tagged("<command-args>"));
+    let recorded = recorded.map(|(name, arguments)| format!("{name} {arguments}"));
+    crate::call::slash_arguments(recorded.as_deref().unwrap_or(prompt))
+        .is_some_and(|arguments| arguments.eq_ignore_ascii_case("off"))
+}
