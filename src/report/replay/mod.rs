@@ -5,6 +5,7 @@ mod sequel;
 mod tally;
 mod text;
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read};
@@ -53,7 +54,7 @@ struct Past {
 
 impl Past {
     /// The command, or else the tool and what it was asked about.
-    fn wording(&self) -> String {
+    fn wording(&self) -> Cow<'_, str> {
         let Call { tool, action, .. } = &self.call;
         let about = match action {
             Action::Grep { pattern, .. } | Action::Glob { pattern, .. } => Some(pattern.as_str()),
@@ -63,7 +64,7 @@ impl Past {
         };
         let about =
             about.map(|about| format!("{tool} {}", path::below(&self.scene.project, about).unwrap_or(about)));
-        about.unwrap_or_else(|| action.command().unwrap_or(tool).to_owned())
+        about.map_or(action.command().unwrap_or(tool).into(), Cow::Owned)
     }
 
     fn weight(&self) -> usize {
@@ -181,7 +182,7 @@ impl<'a> Replay<'a> {
     }
 
     fn settle(&mut self, past: &Past, output: Option<Output>) {
-        self.report.without_result += u64::from(output.is_none());
+        let has_result = output.is_some();
         let output = output.unwrap_or_default();
         // The lock has denied this read before, so the file was large, however short the denial is.
         let file_bytes =
@@ -189,7 +190,7 @@ impl<'a> Replay<'a> {
         let disk = Recorded(matches!(past.call.action, Action::Read { .. }).then_some(file_bytes));
         let judge = past.judge(&self.judge, &disk);
         let judgement = judge.judge(&past.call);
-        self.report.add(past, &output, &judge, &judgement);
+        self.report.add(past, has_result.then_some(&output), &judge, &judgement);
         if let Some(refusal) = output.refusal {
             self.sequels.open(past, &judgement, refusal);
         }

@@ -57,7 +57,7 @@ pub struct Report {
     pub already_denied: Amount,
     /// The denials that the rest would have been answered with.
     pub denials: Amount,
-    /// Of those, the ones that are no shorter than the result they stand in for.
+    /// Of those, the ones that are longer than the result they stand in for.
     pub denials_longer_than_result: u64,
     pub banners: Amount,
     /// The saving before the redirected calls return anything.
@@ -87,8 +87,10 @@ impl Report {
         banner.iter().for_each(|banner| self.banners.add(banner.len() as u64));
     }
 
-    pub(super) fn add(&mut self, past: &Past, output: &Output, judge: &Judge, judgement: &Judgement) {
+    pub(super) fn add(&mut self, past: &Past, result: Option<&Output>, judge: &Judge, judgement: &Judgement) {
+        let output = result.unwrap_or(&Output { bytes: 0, refusal: None });
         self.calls += 1;
+        self.without_result += u64::from(result.is_none());
         self.result_bytes += output.bytes;
         self.real_denials += u64::from(output.refusal.is_some());
         if past.is_script {
@@ -101,7 +103,8 @@ impl Report {
             // The file is not read, so a whole-file denial comes without its outline.
             if let Some(Reply::Permission(_, denial)) = judge.reply(&past.call, judgement, |_| None) {
                 self.denials.add(denial.len() as u64);
-                self.denials_longer_than_result += u64::from(denial.len() as u64 >= output.bytes);
+                let is_longer = result.is_some_and(|result| denial.len() as u64 > result.bytes);
+                self.denials_longer_than_result += u64::from(is_longer);
             }
             rank(&mut self.costliest, past, output.bytes, || judge.redirect(&past.call, judgement));
         } else {

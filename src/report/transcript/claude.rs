@@ -17,7 +17,7 @@ pub fn read(kind: &str, row: &Object, take: &mut dyn FnMut(Event)) {
     if kind != "assistant" && json::string(content).is_some_and(|prompt| lifts_lock(&prompt)) {
         take(Event::Lift);
     }
-    blocks(content).iter().filter_map(|block| event(row, block)).for_each(take);
+    blocks(content).filter_map(|block| event(row, &block)).for_each(take);
 }
 
 fn event(row: &Object, block: &Object) -> Option<Event> {

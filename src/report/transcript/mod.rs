@@ -11,6 +11,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use chrono::{DateTime, Utc};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Serialize;
+use serde_json::value::RawValue;
 
 pub use output::{Output, Refusal};
 
@@ -21,6 +22,7 @@ use crate::host::json::{self, Object};
 /// A longer row is skipped, so that memory does not depend on the input.
 pub const LONGEST_ROW: usize = 32_000_000;
 const BUFFER_BYTES: usize = 256 * 1024;
+const USUAL_ARRAY_BYTES: usize = 64 * 1024;
 
 #[derive(Debug)]
 pub struct Entry {
@@ -123,15 +125,18 @@ fn folder_of(row: &Object, is_project: bool) -> Option<Event> {
     Some(Event::Folder { path, is_project })
 }
 
-/// The objects in a JSON array.
-fn blocks(json: &str) -> Vec<Object<'_>> {
-    if !json.starts_with('[') {
-        return Vec::new();
-    }
-    serde_json::from_str(json).unwrap_or_else(|_| {
-        let items: Vec<&serde_json::value::RawValue> = serde_json::from_str(json).unwrap_or_default();
-        items.into_iter().filter_map(|item| Object::parse(item.get())).collect()
-    })
+/// The objects in a JSON array. A usual array is read in one pass; a huge or mixed one is read an item at
+/// a time, since an object takes far more memory than its shortest text.
+fn blocks(json: &str) -> impl Iterator<Item = Object<'_>> {
+    let array = json.starts_with('[').then_some(json);
+    let at_once: Option<Vec<Object>> =
+        array.filter(|json| json.len() <= USUAL_ARRAY_BYTES).and_then(|json| serde_json::from_str(json).ok());
+    let items: Option<Vec<&RawValue>> =
+        array.filter(|_| at_once.is_none()).and_then(|json| serde_json::from_str(json).ok());
+    at_once
+        .into_iter()
+        .flatten()
+        .chain(items.into_iter().flatten().filter_map(|item| Object::parse(item.get())))
 }
 
 /// Whether a prompt is `/aowl-mode off`, as typed or as Claude Code records a slash command.

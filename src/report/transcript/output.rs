@@ -39,7 +39,7 @@ impl Output {
         let content =
             wrapper.and_then(|wrapper| wrapper.raw(&["content", "output", "text"])).unwrap_or(content);
         text.add(content);
-        blocks(content).iter().filter_map(|block| block.raw(&["text"])).for_each(|json| text.add(json));
+        blocks(content).filter_map(|block| block.raw(&["text"])).for_each(|json| text.add(json));
         let refusal = may_be_refusal.then(|| refusal(&String::from_utf8_lossy(&text.head))).flatten();
         Self { bytes: text.bytes, refusal }
     }
