@@ -62,9 +62,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
         problems.push(format!("found no transcripts{whose} in {}", places.join(" or ")));
     }
     // It draws on standard error, and only if that is a terminal.
-    let progress = ProgressBar::new(found.bytes).with_style(ProgressStyle::with_template(
-        "{bar:30} {decimal_bytes} of {decimal_total_bytes}, {eta} left",
-    )?);
+    let progress = ProgressBar::new(found.bytes)
+        .with_style(ProgressStyle::with_template("{bar:30} {decimal_bytes} of {decimal_total_bytes}")?);
     let mut replay = Replay::new(context.judge(), arguments.since);
     for path in &found.files {
         if let Err(error) = File::open(path).and_then(|file| replay.read(progress.wrap_read(file))) {
