@@ -43,8 +43,17 @@ fn bash(command: &str) -> Value {
 }
 
 fn rows(commands: &[Value]) -> Vec<Row> {
-    let row = |name: &str, payloads: Vec<Value>, runs| Row { name: name.into(), host: "claude", payloads, runs, ..Row::default() };
-    let prose = |bytes: usize| "  let total = items.iter().map(|item| item.cost(\"net\")).sum(); // as `sum` does\n".repeat(bytes / 80);
+    let row = |name: &str, payloads: Vec<Value>, runs| Row {
+        name: name.into(),
+        host: "claude",
+        payloads,
+        runs,
+        ..Row::default()
+    };
+    let prose = |bytes: usize| {
+        "  let total = items.iter().map(|item| item.cost(\"net\")).sum(); // as `sum` does\n"
+            .repeat(bytes / 80)
+    };
     let document = |bytes| bash(&format!("cat > notes.md <<'EOF'\n{}EOF\ngit status", prose(bytes)));
     let write = |bytes| json!({"tool_name": "Write", "tool_input": {"file_path": "/home/dev/app/big.txt", "content": prose(bytes)}});
     let pipeline = "git log --since=1.month --name-only --format= | grep -v '^docs/' | sort | uniq -c | sort -rn | head -40 \
@@ -76,12 +85,23 @@ fn rows(commands: &[Value]) -> Vec<Row> {
     }
     rows.push(row("200 KB here-document: guided", vec![document(200_000)], 200));
     rows.push(row("10 MB Write: guided", vec![write(10_000_000)], 30));
-    for (host, event, tool) in [("codex", "PreToolUse", "Bash"), ("gemini", "BeforeTool", "run_shell_command"), ("copilot", "PreToolUse", "Bash")] {
+    for (host, event, tool) in [
+        ("codex", "PreToolUse", "Bash"),
+        ("gemini", "BeforeTool", "run_shell_command"),
+        ("copilot", "PreToolUse", "Bash"),
+    ] {
         let of_host = |payload: &Value| json!({"hook_event_name": event, "tool_name": tool, "tool_input": payload["tool_input"]});
-        rows.push(Row { host, ..row(&format!("the commands: {host}"), commands.iter().map(of_host).collect(), 2_000) });
+        rows.push(Row {
+            host,
+            ..row(&format!("the commands: {host}"), commands.iter().map(of_host).collect(), 2_000)
+        });
     }
     for event in ["SessionStart", "SubagentStart", "UserPromptSubmit", "Stop"] {
-        rows.push(row(&format!("event {event}"), vec![json!({"hook_event_name": event, "prompt": "go on"})], 500));
+        rows.push(row(
+            &format!("event {event}"),
+            vec![json!({"hook_event_name": event, "prompt": "go on"})],
+            500,
+        ));
     }
     rows
 }
@@ -93,7 +113,11 @@ impl World {
     fn command(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
         command.env_clear().env("HOME", self.0.path()).env("CLAUDE_PROJECT_DIR", self.0.path().join("app"));
-        command.env("PATH", program.parent().unwrap_or(program)).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command
+            .env("PATH", program.parent().unwrap_or(program))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
         command
     }
 
@@ -126,7 +150,11 @@ fn measure(row: &Row, hook: &Path, floor: &Path, peer: Option<&Path>) -> Result<
     }
     let mut ours = world.command(hook);
     ours.args(["hook", "--host", row.host]);
-    time(&mut ours, &world.payload(&json!({"hook_event_name": if row.host == "claude" { "SessionStart" } else { "" }}), 0))?;
+    time(
+        &mut ours,
+        &world
+            .payload(&json!({"hook_event_name": if row.host == "claude" { "SessionStart" } else { "" }}), 0),
+    )?;
     for arguments in &row.set_up {
         ensure!(world.command(hook).args(arguments).output()?.status.success(), "{arguments:?} failed");
     }
@@ -135,7 +163,8 @@ fn measure(row: &Row, hook: &Path, floor: &Path, peer: Option<&Path>) -> Result<
     commands.extend(peer.filter(|_| is_peers_job).map(|peer| world.command(peer)));
     let mut times = vec![Vec::new(); commands.len()];
     for run in 0..row.runs {
-        let payload = world.payload(&row.payloads[run * row.payloads.len().div_ceil(row.runs) % row.payloads.len()], run);
+        let payload = world
+            .payload(&row.payloads[run * row.payloads.len().div_ceil(row.runs) % row.payloads.len()], run);
         for turn in 0..commands.len() {
             let index = (run + turn) % commands.len();
             times[index].push(time(&mut commands[index], &payload)?);
@@ -143,9 +172,17 @@ fn measure(row: &Row, hook: &Path, floor: &Path, peer: Option<&Path>) -> Result<
     }
     times.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
     let at = |index: usize, percent: usize| times.get(index).map(|times| times[times.len() * percent / 100]);
-    let ratio = |above: Option<f64>, below: Option<f64>| above.zip(below).map_or("".into(), |(above, below)| format!("{:.2}", above / below));
-    let memory = peak_kilobytes(&world, hook, row).map_or("".into(), |kilobytes| format!("{:.1}", kilobytes / 1024.0));
-    let (median, floor, peer, tail) = (at(0, 50).unwrap_or(0.0), ratio(at(0, 50), at(1, 50)), ratio(at(2, 50), at(0, 50)), ratio(at(2, 99), at(0, 99)));
+    let ratio = |above: Option<f64>, below: Option<f64>| {
+        above.zip(below).map_or("".into(), |(above, below)| format!("{:.2}", above / below))
+    };
+    let memory =
+        peak_kilobytes(&world, hook, row).map_or("".into(), |kilobytes| format!("{:.1}", kilobytes / 1024.0));
+    let (median, floor, peer, tail) = (
+        at(0, 50).unwrap_or(0.0),
+        ratio(at(0, 50), at(1, 50)),
+        ratio(at(2, 50), at(0, 50)),
+        ratio(at(2, 99), at(0, 99)),
+    );
     Ok(format!("| {} | {median:.0} | {floor} | {peer} | {tail} | {memory} |", row.name))
 }
 
@@ -153,7 +190,13 @@ fn measure(row: &Row, hook: &Path, floor: &Path, peer: Option<&Path>) -> Result<
 fn peak_kilobytes(world: &World, hook: &Path, row: &Row) -> Option<f64> {
     let peaks = row.payloads.iter().step_by(row.payloads.len().div_ceil(100)).map(|fields| {
         let mut timed = world.command(Path::new("/usr/bin/time"));
-        let mut child = timed.args(["-f", "%M"]).arg(hook).args(["hook", "--host", row.host]).stderr(Stdio::piped()).spawn().ok()?;
+        let mut child = timed
+            .args(["-f", "%M"])
+            .arg(hook)
+            .args(["hook", "--host", row.host])
+            .stderr(Stdio::piped())
+            .spawn()
+            .ok()?;
         child.stdin.take()?.write_all(world.payload(fields, 0).as_bytes()).ok()?;
         String::from_utf8(child.wait_with_output().ok()?.stderr).ok()?.trim().parse::<u32>().ok()
     });
@@ -161,26 +204,42 @@ fn peak_kilobytes(world: &World, hook: &Path, row: &Row) -> Option<f64> {
 }
 
 fn main() -> Result<()> {
-    let (files, words): (Vec<String>, Vec<String>) = env::args().skip(1).filter(|word| word != "--bench").partition(|word| word.ends_with(".jsonl"));
-    let source = files.first().map_or(Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/lock.jsonl"), PathBuf::from);
+    let (files, words): (Vec<String>, Vec<String>) =
+        env::args().skip(1).filter(|word| word != "--bench").partition(|word| word.ends_with(".jsonl"));
+    let source = files
+        .first()
+        .map_or(Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/lock.jsonl"), PathBuf::from);
     let text = fs::read_to_string(&source).with_context(|| source.display().to_string())?;
-    let commands: Vec<Value> = text.lines().filter_map(|line| Some(bash(serde_json::from_str::<Value>(line).ok()?["command"].as_str()?))).collect();
+    let commands: Vec<Value> = text
+        .lines()
+        .filter_map(|line| Some(bash(serde_json::from_str::<Value>(line).ok()?["command"].as_str()?)))
+        .collect();
     ensure!(!commands.is_empty(), "{} has no commands", source.display());
 
     // Each program is copied, so that all three lie alike in the page cache.
     let folder = tempfile::tempdir()?;
-    let copy = |from: &Path, name: &str| fs::copy(from, folder.path().join(name)).map(|_| folder.path().join(name));
+    let copy =
+        |from: &Path, name: &str| fs::copy(from, folder.path().join(name)).map(|_| folder.path().join(name));
     let (source, built) = (folder.path().join("empty.c"), folder.path().join("built"));
     fs::write(&source, "int main(void) { return 0; }")?;
-    ensure!(Command::new("cc").args(["-O2", "-static", "-o"]).args([&built, &source]).status()?.success(), "cc failed");
+    ensure!(
+        Command::new("cc").args(["-O2", "-static", "-o"]).args([&built, &source]).status()?.success(),
+        "cc failed"
+    );
     let floor = copy(&built, "empty")?;
-    let hook = copy(&env::var_os("BENCH_BINARY").map_or(env!("CARGO_BIN_EXE_aowlcode-mode").into(), PathBuf::from), "aowlcode-mode")?;
-    let peer = env::split_paths(&env::var_os("PATH").unwrap_or_default()).find_map(|folder| copy(&folder.join(PEER), PEER).ok());
+    let hook = copy(
+        &env::var_os("BENCH_BINARY").map_or(env!("CARGO_BIN_EXE_aowlcode-mode").into(), PathBuf::from),
+        "aowlcode-mode",
+    )?;
+    let peer = env::split_paths(&env::var_os("PATH").unwrap_or_default())
+        .find_map(|folder| copy(&folder.join(PEER), PEER).ok());
     if peer.is_none() {
         eprintln!("{PEER} is not on PATH; get it with `cargo install {PEER} --version 0.6.3`");
     }
 
-    println!("| Payload and state | Median, µs | ÷ empty program | {PEER} ÷ ours | The same at p99 | Peak MB |\n|---|--:|--:|--:|--:|--:|");
+    println!(
+        "| Payload and state | Median, µs | ÷ empty program | {PEER} ÷ ours | The same at p99 | Peak MB |\n|---|--:|--:|--:|--:|--:|"
+    );
     for row in rows(&commands).iter().filter(|row| words.iter().all(|word| row.name.contains(word))) {
         println!("{}", measure(row, &hook, &floor, peer.as_deref())?);
     }

@@ -16,7 +16,6 @@ fn start<'a>(arguments: impl Iterator<Item = &'a OsStr> + Clone) -> u8 {
         && !words.clone().skip(1).eq(["--help"])
     {
         hook::run(words.skip(1));
-        return 0;
     }
     let status = cli::run(arguments.map(OsStr::to_owned).collect());
     if std::io::stdout().flush().is_ok() { status } else { 2 }

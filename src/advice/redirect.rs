@@ -204,10 +204,16 @@ fn add_pattern(values: &mut Values, pattern: &str) {
 }
 
 fn joined_glob(names: &[String]) -> Option<String> {
-    match names {
+    // In `find -path` a `*` crosses folders, so only the last part is sure to mean the same here.
+    let names: Vec<&str> = names
+        .iter()
+        .map(|name| if name.starts_with("*/") { path::base_name(name) } else { name })
+        .filter(|name| *name != "*")
+        .collect();
+    match names[..] {
         [] => None,
         [first, ..] if names.len() == 1 || names.iter().any(|name| name.contains(['{', ','])) => {
-            Some(first.clone())
+            Some(first.to_owned())
         }
         _ => Some(format!("{{{}}}", names.join(","))),
     }

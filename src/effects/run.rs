@@ -134,8 +134,7 @@ impl<'r, 'a> Run<'r, 'a> {
                 None => inputs.files.push(self.target(operand)),
                 Some(_) => {}
             }
-            inputs.flow.text.push(&flow.text);
-            inputs.flow.readings.extend(flow.readings);
+            inputs.flow.append(flow);
         }
         inputs
     }

@@ -12,6 +12,15 @@ pub struct Flow {
 }
 
 impl Flow {
+    pub fn append(&mut self, more: Self) {
+        if self.text.is_empty() {
+            self.text = more.text
+        } else {
+            self.text.push(&more.text)
+        }
+        self.readings.extend(more.readings);
+    }
+
     pub fn unknown() -> Self {
         Text::from(Hole::Any).into()
     }
@@ -106,10 +115,7 @@ impl Walker<'_> {
     pub fn send(&mut self, channel: Channel, flow: Flow) {
         match channel {
             Channel::Agent => self.show(&flow.readings),
-            Channel::Pipe(index) if self.spend_on_flow(&flow) => {
-                self.pipes[index].text.push(&flow.text);
-                self.pipes[index].readings.extend(flow.readings);
-            }
+            Channel::Pipe(index) if self.spend_on_flow(&flow) => self.pipes[index].append(flow),
             _ => {}
         }
     }

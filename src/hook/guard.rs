@@ -4,6 +4,8 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+pub use platform::{exit, input};
+
 static LAST_WORDS: OnceLock<String> = OnceLock::new();
 static HAS_SPOKEN: AtomicBool = AtomicBool::new(false);
 
@@ -33,7 +35,7 @@ fn give_up() -> ! {
 #[cfg(unix)]
 mod platform {
     use std::fs::File;
-    use std::io::Write;
+    use std::io::{Read, Write};
     use std::mem::{self, ManuallyDrop, MaybeUninit};
     use std::os::fd::FromRawFd;
     use std::ptr;
@@ -78,9 +80,18 @@ mod platform {
         }
     }
 
+    /// std's handles take a lock, which a signal handler must not, and allocate a buffer.
+    fn standard(descriptor: libc::c_int) -> File {
+        // SAFETY: the hook reaches descriptors 0 and 1 only through this, once each.
+        unsafe { File::from_raw_fd(descriptor) }
+    }
+
+    pub fn input() -> impl Read {
+        &*Box::leak(Box::new(standard(libc::STDIN_FILENO)))
+    }
+
     pub fn print(bytes: &[u8]) {
-        // SAFETY: descriptor 1 is only borrowed, and never closed. `io::stdout` would take a lock.
-        let _ = ManuallyDrop::new(unsafe { File::from_raw_fd(libc::STDOUT_FILENO) }).write_all(bytes);
+        let _ = ManuallyDrop::new(standard(libc::STDOUT_FILENO)).write_all(bytes);
     }
 
     pub fn exit() -> ! {
@@ -94,6 +105,10 @@ mod platform {
     use std::io::Write;
 
     pub fn catch_signals() {}
+
+    pub fn input() -> impl std::io::Read {
+        std::io::stdin()
+    }
 
     pub fn print(bytes: &[u8]) {
         let mut out = std::io::stdout();

@@ -6,7 +6,9 @@ mod stop;
 mod tool;
 mod verify;
 
-use std::io::{self, Read};
+use std::io::Read;
+
+use bstr::ByteSlice;
 
 use crate::context::Context;
 use crate::host::{Event, Host, Payload, Reply};
@@ -18,7 +20,7 @@ pub const MAX_PAYLOAD_BYTES: u64 = 64 << 20;
 
 /// Runs the hook with the arguments after `hook`. clap is not used: it costs a sixth of the hook's
 /// time, and hosts read its exit status for a usage error as a denial.
-pub fn run<'a>(arguments: impl Iterator<Item = &'a str>) {
+pub fn run<'a>(arguments: impl Iterator<Item = &'a str>) -> ! {
     guard::install();
     let mut words = arguments.flat_map(|word| word.splitn(2, '='));
     let host = match (words.next(), words.next(), words.next()) {
@@ -27,13 +29,14 @@ pub fn run<'a>(arguments: impl Iterator<Item = &'a str>) {
         _ => None,
     };
     // Even a call that will be ignored is read, so that the host does not write into a closed pipe.
-    let mut bytes = Vec::with_capacity(32 * 1024);
-    let is_whole = io::stdin().lock().take(MAX_PAYLOAD_BYTES).read_to_end(&mut bytes).is_ok();
+    let mut bytes = Vec::with_capacity(2048);
+    let is_whole = guard::input().take(MAX_PAYLOAD_BYTES).read_to_end(&mut bytes).is_ok();
     if let Some(host) = host.filter(|_| is_whole)
-        && let Some(payload) = host.profile().decode(&String::from_utf8_lossy(&bytes))
+        && let Some(payload) = host.profile().decode(&bytes.to_str_lossy())
     {
         answer(host, &payload);
     }
+    guard::exit()
 }
 
 fn answer(host: Host, payload: &Payload) {

@@ -4,21 +4,37 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 #[derive(Debug, Default)]
-pub struct Object<'a>(Vec<(Lossy<'a>, &'a RawValue)>);
+pub struct Object<'a> {
+    entries: Vec<(Cow<'a, str>, &'a RawValue)>,
+    /// A payload's `tool_input`. It is read in the same pass, since it can be megabytes long.
+    pub tool_input: Option<Box<Object<'a>>>,
+}
 
 impl<'a> Object<'a> {
     pub fn parse(json: &'a str) -> Option<Self> {
-        serde_json::from_str(json).ok()
+        Self::read(json, Pass::Flat).or_else(|| Self::read(json, Pass::Lossy))
+    }
+
+    /// The same, with `tool_input` opened if it is an object.
+    pub fn parse_payload(json: &'a str) -> Option<Self> {
+        Self::read(json, Pass::Payload).or_else(|| Self::read(json, Pass::Lossy))
+    }
+
+    fn read(json: &'a str, pass: Pass) -> Option<Self> {
+        let mut deserializer = serde_json::Deserializer::from_str(json);
+        let object = pass.deserialize(&mut deserializer).ok()?;
+        deserializer.end().ok().map(|()| object)
     }
 
     /// The first of `keys` that is present and not null, as JSON.
     pub fn raw(&self, keys: &[&str]) -> Option<&'a str> {
-        let value_of =
-            |key: &&str| self.0.iter().rev().find(|(name, _)| name.0 == *key).map(|(_, value)| value.get());
+        let value_of = |key: &&str| {
+            self.entries.iter().rev().find(|(name, _)| name == key).map(|(_, value)| value.get())
+        };
         keys.iter().filter_map(value_of).find(|value| *value != "null")
     }
 
@@ -33,53 +49,76 @@ impl<'a> Object<'a> {
 
 /// The text of a JSON string. A lone surrogate escape becomes replacement characters.
 pub fn string(json: &str) -> Option<Cow<'_, str>> {
-    json.starts_with('"').then(|| serde_json::from_str::<Lossy>(json).ok())?.map(|text| text.0)
+    let read = |is_lossy| Text { is_lossy }.deserialize(&mut serde_json::Deserializer::from_str(json)).ok();
+    json.starts_with('"').then(|| read(false).or_else(|| read(true)))?
 }
 
-/// serde_json refuses a lone surrogate in a string, but accepts it in bytes.
-#[derive(Debug)]
-struct Lossy<'a>(Cow<'a, str>);
+/// serde_json refuses a lone surrogate in a string, but accepts it in bytes. Reading bytes is kept for
+/// that case: it first asks the processor for its features, which costs a tenth of the hook's time in a VM.
+struct Text {
+    is_lossy: bool,
+}
 
-impl<'de> Deserialize<'de> for Lossy<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Bytes;
-        impl<'de> Visitor<'de> for Bytes {
-            type Value = Lossy<'de>;
+impl<'de> DeserializeSeed<'de> for Text {
+    type Value = Cow<'de, str>;
 
-            fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-                out.write_str("a string")
-            }
-
-            fn visit_borrowed_bytes<E>(self, bytes: &'de [u8]) -> Result<Self::Value, E> {
-                Ok(Lossy(String::from_utf8_lossy(bytes)))
-            }
-
-            fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self::Value, E> {
-                Ok(Lossy(String::from_utf8_lossy(bytes).into_owned().into()))
-            }
-        }
-        deserializer.deserialize_bytes(Bytes)
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        if self.is_lossy { deserializer.deserialize_bytes(self) } else { deserializer.deserialize_str(self) }
     }
 }
 
-impl<'de> Deserialize<'de> for Object<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Entries;
-        impl<'de> Visitor<'de> for Entries {
-            type Value = Object<'de>;
+impl<'de> Visitor<'de> for Text {
+    type Value = Cow<'de, str>;
 
-            fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-                out.write_str("an object")
-            }
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("a string")
+    }
 
-            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-                let mut entries = Vec::with_capacity(16);
-                while let Some(entry) = map.next_entry()? {
-                    entries.push(entry);
-                }
-                Ok(Object(entries))
+    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Self::Value, E> {
+        Ok(text.into())
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
+        Ok(text.to_owned().into())
+    }
+
+    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self::Value, E> {
+        Ok(String::from_utf8_lossy(bytes).into_owned().into())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pass {
+    Payload,
+    Flat,
+    /// Flat, with keys that may hold lone surrogates.
+    Lossy,
+}
+
+impl<'de> DeserializeSeed<'de> for Pass {
+    type Value = Object<'de>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        deserializer.deserialize_map(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Pass {
+    type Value = Object<'de>;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut object = Object { entries: Vec::with_capacity(12), tool_input: None };
+        while let Some(key) = map.next_key_seed(Text { is_lossy: self == Self::Lossy })? {
+            if self == Self::Payload && key == "tool_input" {
+                object.tool_input = Some(Box::new(map.next_value_seed(Self::Flat)?));
+            } else {
+                object.entries.push((key, map.next_value()?));
             }
         }
-        deserializer.deserialize_map(Entries)
+        Ok(object)
     }
 }

@@ -27,18 +27,20 @@ pub enum Event {
 impl Profile {
     /// `None` for bad JSON and for events that the hook does not answer.
     pub fn decode(&self, text: &str) -> Option<Payload> {
-        let fields = Object::parse(text.trim_start_matches('\u{feff}'))?;
+        let text = text.trim_start_matches('\u{feff}');
+        let fields = Object::parse_payload(text)?;
         let &(event_name, moment) = match fields.text(&["hook_event_name"]) {
             Some(name) => self.events.iter().find(|(own, _)| *own == name)?,
             None => self.events.iter().find(|(_, own)| Some(*own) == unnamed_moment(&fields))?,
         };
         let event = match moment {
             Moment::BeforeTool => {
+                let name = fields.text(&["tool_name", "toolName"])?;
                 let input = fields.raw(&["tool_input", "toolArgs"]).unwrap_or("{}");
-                let quoted = json::string(input);
-                Event::BeforeTool(
-                    self.call(fields.text(&["tool_name", "toolName"])?, quoted.as_deref().unwrap_or(input)),
-                )
+                Event::BeforeTool(match &fields.tool_input {
+                    Some(input) => self.call_with(name, input, ""),
+                    None => self.call(name, json::string(input).as_deref().unwrap_or(input)),
+                })
             }
             Moment::SessionStart => Event::SessionStart,
             Moment::SubagentStart => Event::SubagentStart,

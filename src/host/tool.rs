@@ -39,12 +39,15 @@ impl Tool {
 impl Profile {
     /// The call of the tool `name` with `input`: a JSON object, or the bare text of a patch.
     pub fn call(&self, name: String, input: &str) -> Call {
-        let fields = Object::parse(input).unwrap_or_default();
+        self.call_with(name, &Object::parse(input).unwrap_or_default(), input)
+    }
+
+    pub(super) fn call_with(&self, name: String, fields: &Object, input: &str) -> Call {
         let tool = self.tools.iter().find(|(own, _)| *own == name).map(|(_, tool)| *tool);
         let action = match tool {
-            Some(tool) => action(tool, &fields, input),
+            Some(tool) => action(tool, fields, input),
             None => match (self.mcp_tool)(&name) {
-                Some(own) => Action::Mcp { name: own.to_owned(), command: command(&fields) },
+                Some(own) => Action::Mcp { name: own.to_owned(), command: command(fields) },
                 None => Action::Other,
             },
         };

@@ -5,7 +5,10 @@ use crate::language::Language;
 
 const SOURCE_FOLDERS: [&str; 2] = ["src", "nimcache"];
 const NOT_CODE_FOLDERS: [&str; 5] = ["build", "dist", "target", "node_modules", "logs"];
-const DOCUMENT_SUFFIXES: [&str; 9] = ["md", "txt", "rst", "json", "toml", "yaml", "yml", "cfg", "log"];
+const DOCUMENT_SUFFIXES: &[&str] = &[
+    "md", "mdx", "markdown", "adoc", "txt", "rst", "json", "jsonc", "jsonl", "toml", "yaml", "yml", "cfg",
+    "log",
+];
 
 #[derive(Clone, Debug)]
 pub struct Layout {

@@ -51,7 +51,9 @@ impl<'a> Lexer<'a> {
 
     /// Like Bash, takes the end of the text for a missing delimiter.
     fn body_text(&mut self, pending: &Pending) -> String {
-        let mut body = String::new();
+        let first = self.at;
+        // Most bodies are the text as it stands, and are copied once, at the end.
+        let (mut end, mut rewritten) = (first, None::<String>);
         while self.peek().is_some() {
             let start = self.at;
             let whole_line = self.body_line(!pending.is_quoted);
@@ -67,17 +69,18 @@ impl<'a> Lexer<'a> {
                     self.at = start + whole_line.len() - after.len();
                     break;
                 }
-                _ => body.extend([line, "\n"]),
+                _ if rewritten.is_none() && start + line.len() + 1 == self.at => end = self.at,
+                _ => rewritten.get_or_insert_with(|| self.text[first..end].to_owned()).extend([line, "\n"]),
             }
         }
-        body
+        rewritten.unwrap_or_else(|| self.text[first..end].to_owned())
     }
 
     fn body_line(&mut self, joins_lines: bool) -> Cow<'a, str> {
         let mut joined = String::new();
         loop {
             let rest = self.rest();
-            let line = self.take(memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len()));
+            let line = self.take(rest.find('\n').unwrap_or(rest.len()));
             let continues =
                 self.eat("\n") && joins_lines && (line.len() - line.trim_end_matches('\\').len()) % 2 == 1;
             match continues {

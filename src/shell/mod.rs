@@ -52,7 +52,7 @@ impl Reader {
     fn read_into(&mut self, text: &str, script: &mut Script) -> Result<(), Fault> {
         spend(&mut self.bytes, text.len(), MAX_BYTES, "4 MB of shell text")?;
         // Hosts differ on whether a NUL ends the command or is dropped.
-        if memchr::memchr(0, text.as_bytes()).is_some() {
+        if text.contains('\0') {
             return Err(Fault::Syntax);
         }
         Lexer::new(self, text.trim_start_matches('\u{feff}'), 0).lines(script)

@@ -81,7 +81,7 @@ impl Ledger {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             file => drop(regular(file?)?.read_to_end(&mut bytes)?),
         }
-        Ok(Self(String::from_utf8_lossy(&bytes).into_owned()))
+        Ok(Self(bstr::ByteVec::into_string_lossy(bytes)))
     }
 
     /// Oldest first, each call once.

@@ -21,7 +21,7 @@ pub fn read_text(path: &Path) -> io::Result<Option<String>> {
         }
         other => other?,
     };
-    let mut text = String::with_capacity(2048);
+    let mut text = String::with_capacity(512);
     if file.take(LARGEST_TEXT + 1).read_to_string(&mut text)? as u64 > LARGEST_TEXT {
         return Err(io::Error::other("the file is larger than 1 MB"));
     }

@@ -238,7 +238,9 @@ fn lists_or_creates(run: &mut Run, args: &Args) {
         args.has_any(&["-l", "-n", "--contains", "--no-contains", "--merged", "--no-merged", "--points-at"]);
     if !lists && !args.operands.is_empty() {
         run.change_here();
-    } else if args.has("--show-current") {
+    } else if args.has("--show-current")
+        || args.options.iter().all(|option| matches!(option.name, "-l" | "--sort"))
+    {
         prints_names(run, args);
     }
 }

@@ -1,6 +1,7 @@
 //! The one table of programs. A row names a program, lists its options (see [`super::options`]) and
 //! points at the function that says what it does. A program without a row is opaque.
 
+mod agent_tools;
 mod awk;
 mod builtins;
 mod compiler;
@@ -36,6 +37,7 @@ const TABLE: &[&[Program]] = &[
     network::ROWS,
     compiler::ROWS,
     toolchains::ROWS,
+    agent_tools::ROWS,
     own::ROWS,
 ];
 
@@ -165,6 +167,10 @@ fn only_reads(_: &mut Run, _: &Args) {}
 
 fn prints_names(run: &mut Run, _: &Args) {
     run.print(line_of(Hole::Names));
+}
+
+fn prints_some_path(run: &mut Run) {
+    run.print(Text::marked(format!("/{}", line_of(Hole::Names).as_str())));
 }
 
 fn unknown(run: &mut Run, _: &Args) {

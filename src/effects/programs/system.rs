@@ -1,8 +1,8 @@
 //! Programs that look at, or change, the machine and its processes.
 
 use super::{
-    Args, Program, Run, changes_elsewhere, guarded, line_of, only_reads, plain, prints_names, subcommand,
-    unknown,
+    Args, Program, Run, changes_elsewhere, guarded, line_of, only_reads, plain, prints_names,
+    prints_some_path, subcommand, unknown,
 };
 use crate::call::{Effect, Hole, Text, path};
 
@@ -155,6 +155,7 @@ fn names_path(run: &mut Run, args: &Args) {
             let path = run.target(only).likely();
             run.print(Text::marked(format!("{}\n", &*path.unsure())));
         }
+        _ if run.program() == "which" => prints_some_path(run),
         _ => prints_names(run, args),
     }
 }

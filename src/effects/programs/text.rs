@@ -2,7 +2,7 @@
 
 use super::{Args, Program, Run, guarded, line_of, may_exceed, only_reads, plain};
 use crate::call::{Doubt, Hole, Reading, Text, Window};
-use crate::effects::streams::Flow;
+use crate::effects::streams::{Channel, Flow};
 
 const ENDS: &str = "-n|--lines= -# -c|--bytes= -f|-F --follow? -s|--sleep-interval= --pid= --help|--version";
 
@@ -65,7 +65,9 @@ pub const ROWS: &[Program] = &[
 /// Prints the operands, or passes on standard input. `text` says what is known of the output.
 pub fn dump_of(run: &mut Run, operands: &[&Text], reading: Reading, text: fn(&Text) -> Text) {
     let inputs = run.inputs(operands);
-    run.report(Reading { targets: inputs.files, ..reading }, inputs.flow.readings, text(&inputs.flow.text));
+    let text =
+        if matches!(run.output(), Channel::Pipe(_)) { text(&inputs.flow.text) } else { Text::default() };
+    run.report(Reading { targets: inputs.files, ..reading }, inputs.flow.readings, text);
 }
 
 fn dump(run: &mut Run, args: &Args, window: Window, text: fn(&Text) -> Text) {

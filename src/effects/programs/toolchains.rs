@@ -1,9 +1,9 @@
-//! Compilers, package managers, formatters and trackers. Most of what they do is unknown; the rows
+//! Compilers, package managers and formatters. Most of what they do is unknown; the rows
 //! name the forms that only look, and the ones that are known to write.
 
 use super::{
     Args, Program, Run, changes_elsewhere, changes_here, changes_remotely, fetches, fetches_and_changes,
-    guarded, only_reads, plain, raw, subcommand, try_subcommand, unknown,
+    guarded, only_reads, plain, prints_some_path, raw, subcommand, try_subcommand, unknown,
 };
 use crate::call::{Doubt, Text};
 
@@ -55,18 +55,11 @@ pub const ROWS: &[Program] = &[
         "--write|--fix|--apply|--in-place|-w|-i --check|--diff --config=",
         fixer,
     ),
-    raw(&["bd"], |run, args| subcommand(run, args.all, BEADS)),
 ];
 
 const GO: &[Program] = &[
     plain(&["version", "doc", "help"], "", only_reads),
-    raw(&["env"], |run, args| {
-        if go_flags(args).any(|flag| matches!(flag, "w" | "u")) {
-            changes_elsewhere(run, args)
-        } else {
-            go_reads(run, args)
-        }
-    }),
+    raw(&["env"], go_env),
     raw(&["list"], go_reads),
     raw(&["mod"], |run, args| subcommand(run, args.all, GO_MOD)),
     plain(&["fmt", "fix", "generate"], "", changes_here),
@@ -119,24 +112,25 @@ const SYSTEM_PACKAGES: &[Program] = &[
     guarded(&["list", "show", "--prefix"], "--installed --versions", only_reads),
 ];
 
-const BEADS: &[Program] = &[
-    guarded(
-        &["show", "list", "ready", "blocked", "search", "stats", "count", "where", "version"],
-        "--json --all --long --short -s|--status= -l|--label= -t|--type= -p|--priority= -a|--assignee= -n|--limit= --parent= --sort=",
-        only_reads,
-    ),
-    plain(&["create", "update", "close", "reopen", "delete", "sync", "init"], "", changes_here),
-];
-
 /// Go's flags have one dash and many letters.
 fn go_flags<'a>(args: &'a Args) -> impl Iterator<Item = &'a str> {
     args.all.iter().filter_map(|word| word.strip_prefix('-')?.trim_start_matches('-').split('=').next())
 }
 
+fn go_env(run: &mut Run, args: &Args) {
+    match args.all {
+        [name] if matches!(name.as_str(), "GOPATH" | "GOROOT" | "GOMODCACHE" | "GOCACHE") => {
+            prints_some_path(run)
+        }
+        _ if go_flags(args).any(|flag| matches!(flag, "w" | "u")) => changes_elsewhere(run, args),
+        _ => go_reads(run, args),
+    }
+}
+
 fn go_reads(run: &mut Run, args: &Args) {
     super::guard_words(run, args.all.iter());
     if let Some(flag) = go_flags(args).find(|flag| {
-        !matches!(*flag, "m" | "f" | "json" | "deps" | "e" | "test" | "tags" | "find" | "versions")
+        !matches!(*flag, "m" | "f" | "json" | "deps" | "e" | "test" | "tags" | "find" | "versions" | "u")
     }) {
         run.doubt(Doubt::Option(format!("-{flag}")));
     }
