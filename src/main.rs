@@ -4,7 +4,7 @@
 #![cfg_attr(unix, no_main)]
 
 use std::ffi::OsStr;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 
 use aowlcode_mode::{cli, environment, hook};
 
@@ -17,8 +17,16 @@ fn start<'a>(arguments: impl Iterator<Item = &'a OsStr> + Clone) -> u8 {
     {
         hook::run(words.skip(1));
     }
+    // SAFETY: this is the call that Rust's own start-up makes, so that a closed pipe is an error and no signal.
+    #[cfg(unix)]
+    unsafe {
+        libc::signal(libc::SIGPIPE, libc::SIG_IGN);
+    }
     let status = cli::run(arguments.map(OsStr::to_owned).collect());
-    if std::io::stdout().flush().is_ok() { status } else { 2 }
+    match std::io::stdout().flush() {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => 2,
+        _ => status,
+    }
 }
 
 // SAFETY: with `no_main`, nothing else defines this symbol.

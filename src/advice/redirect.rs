@@ -44,24 +44,34 @@ impl Adviser<'_> {
     }
 
     fn add_reading(&self, redirect: &mut Redirect, reading: &Reading) {
-        let paths: Vec<Text> = reading.targets.iter().map(Target::likely).collect();
+        let mut paths: Vec<Text> = reading.targets.iter().map(Target::likely).collect();
+        // Only a known language has an outline; any other file is offered from its first line.
+        let has_outline = |path: &Text| Language::of_path(path).is_some() || path.ends_with('*');
+        let mut window = reading.window;
+        if reading.kind == ReadKind::Dump && reading.query.is_none() {
+            if paths.iter().any(has_outline) {
+                paths.retain(has_outline);
+            } else if !matches!(window, Window::Lines { .. }) {
+                window = Window::Lines { first: 1, last: None };
+            }
+        }
         let is_file = |path: &&Text| {
             !path.is_plural()
                 && path.literal().is_some()
                 && (reading.kind == ReadKind::Dump || path::suffix(path).is_some())
         };
-        let file = paths.iter().filter(is_file).min_by_key(|path| Language::of_path(path).is_none());
+        let file = paths.iter().find(is_file);
         self.add_paths(&mut redirect.values, reading, &paths, file);
         let is_nif = paths.iter().all(|path| Language::of_path(path) == Some(Language::Nif));
-        match (reading.kind, &reading.query, reading.window) {
+        match (reading.kind, &reading.query, window) {
             (ReadKind::Dump, None, Window::Lines { first, last }) if file.is_some() => {
                 let longest = if self.window.is_some() { u32::MAX } else { LONGEST_WINDOW };
-                let count = last.and(reading.window.line_count()).unwrap_or(OPEN_WINDOW).min(longest);
+                let count = last.and(window.line_count()).unwrap_or(OPEN_WINDOW).min(longest);
                 let numbers = [("first", first), ("count", count), ("last", first.saturating_add(count - 1))];
                 redirect.values.extend(numbers.map(|(slot, number)| (slot, Value::Number(number))));
                 redirect.questions.push(Question::Window);
             }
-            (ReadKind::Dump, None, _) => {
+            (ReadKind::Dump, None, _) if paths.iter().any(has_outline) => {
                 redirect.questions.push(if is_nif { Question::NifOutline } else { Question::Outline })
             }
             (ReadKind::Search | ReadKind::Dump, Some(query), _) if !reading.lists_names => {
@@ -117,6 +127,8 @@ impl Adviser<'_> {
                 .flat_map(|file| [("file", value(file)), ("absolute", Value::Text(file.to_string()))]),
         );
         if places.is_empty() {
+            // Only the shell knows the place, and leaving it out would mean the project.
+            values.extend([("paths", Value::Text("PATH".into())), ("folder", Value::Text("PATH".into()))]);
             return;
         }
         let folder = common_folder(&places);

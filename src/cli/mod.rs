@@ -132,6 +132,6 @@ pub fn run(mut arguments: Vec<OsString>) -> Status {
 }
 
 fn print_json(value: &impl serde::Serialize) -> anyhow::Result<Status> {
-    println!("{}", serde_json::to_string_pretty(value)?);
+    anstream::println!("{}", serde_json::to_string_pretty(value)?);
     Ok(0)
 }

@@ -184,6 +184,12 @@ impl Walker<'_> {
     fn output_of(&mut self, script: &Script) -> Flow {
         let pipe = self.capture(script);
         let flow = self.receive(pipe);
-        Flow { text: Text::marked(flow.text.trim_end_matches('\n')), readings: flow.readings }
+        // Final newlines go, and so do those before unknown text, since that may be empty.
+        let (kept, end) = flow.text.split_at(flow.text.trim_end_matches(['\n', Hole::Any.mark()]).len());
+        let mut text = Text::marked(kept);
+        if end.contains(Hole::Any.mark()) {
+            text.push_hole(Hole::Any);
+        }
+        Flow { text, readings: flow.readings }
     }
 }

@@ -48,7 +48,7 @@ fn answer(host: Host, payload: &Payload) {
         Event::BeforeTool(call) => return tool::answer(&mut context, payload, call),
         Event::SessionStart => start_session(&mut context),
         Event::SubagentStart => context.briefing().map(Reply::Context),
-        Event::Stop { last_message } => stop::answer(&mut context, last_message.as_deref()),
+        Event::Stop(last_message) => stop::answer(&mut context, last_message),
     };
     send(host, payload, reply);
 }

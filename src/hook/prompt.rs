@@ -171,7 +171,7 @@ fn goal(context: &mut Context, arguments: &str) -> Result<String> {
         Some((before, after)) => {
             let (number, after) = first_word(after.trim_start_matches(['=', ' ']));
             let turns = number
-                .parse()
+                .parse::<u32>()
                 .ok()
                 .filter(|turns| *turns > 0)
                 .context("--max-turns takes a whole number from 1 up")?;
@@ -181,7 +181,7 @@ fn goal(context: &mut Context, arguments: &str) -> Result<String> {
     };
     let goal = Goal {
         objective: Some(objective.trim().to_owned()).filter(|objective| !objective.is_empty()),
-        turns_left: turns,
+        turns_left: turns - 1,
     };
     let prompt = super::stop::goal_prompt(context, &goal)
         .context("name an objective, or write a plan with a Goal section first")?;

@@ -6,13 +6,13 @@ use super::verify;
 use crate::NAME;
 use crate::advice::workflow;
 use crate::context::Context;
-use crate::host::Reply;
+use crate::host::{LastMessage, Reply};
 use crate::store::session::Goal;
 
 const MOST_REPAIRS: u32 = 3;
 
 /// Each count is stored before the agent is sent back, so state that cannot be written never makes a loop.
-pub fn answer(context: &mut Context, last_message: Option<&str>) -> Option<Reply> {
+pub fn answer(context: &mut Context, last_message: &LastMessage) -> Option<Reply> {
     after_edits(context).or_else(|| towards_goal(context, last_message))
 }
 
@@ -36,9 +36,9 @@ fn after_edits(context: &mut Context) -> Option<Reply> {
     })
 }
 
-fn towards_goal(context: &mut Context, last_message: Option<&str>) -> Option<Reply> {
+fn towards_goal(context: &mut Context, last_message: &LastMessage) -> Option<Reply> {
     let goal = context.session.goal.clone()?;
-    let is_met = last_message.is_some_and(workflow::reports_goal_met);
+    let is_met = last_message.text().is_some_and(|text| workflow::reports_goal_met(&text));
     let prompt = goal_prompt(context, &goal).filter(|_| !is_met && goal.turns_left > 0);
     let next = prompt.as_ref().map(|_| Goal { turns_left: goal.turns_left - 1, ..goal });
     let turns_left = next.as_ref().map_or(0, |goal| goal.turns_left);

@@ -16,19 +16,30 @@ const TAIL_BYTES: u64 = 1 << 20;
 const PAUSE: Duration = Duration::from_millis(20);
 const MOST_TRIES: usize = 50;
 
-pub fn last_message(stop: &Object) -> Option<String> {
-    let log = PathBuf::from(stop.text(&["transcript_path", "transcriptPath"])?);
-    if !log.ends_with("events.jsonl") || !log.parent()?.is_dir() {
-        return None;
+/// Where to look. Looking means waiting, so it is left until a goal needs the message.
+#[derive(Debug, PartialEq)]
+pub struct Log {
+    file: PathBuf,
+    stopped_at: i64,
+}
+
+impl Log {
+    pub fn of(stop: &Object) -> Option<Self> {
+        let file = PathBuf::from(stop.text(&["transcript_path", "transcriptPath"])?);
+        let stopped_at = match stop.text(&["timestamp"]) {
+            Some(date) => DateTime::parse_from_rfc3339(&date).ok()?.timestamp_millis(),
+            None => stop.raw(&["timestamp"])?.parse().ok()?,
+        };
+        file.ends_with("events.jsonl").then_some(Self { file, stopped_at })
     }
-    let stopped_at = match stop.text(&["timestamp"]) {
-        Some(date) => DateTime::parse_from_rfc3339(&date).ok()?.timestamp_millis(),
-        None => stop.raw(&["timestamp"])?.parse().ok()?,
-    };
-    (0..MOST_TRIES).find_map(|_| {
-        thread::sleep(PAUSE);
-        message_before_stop(&tail(&log)?, stopped_at)
-    })
+
+    pub fn last_message(&self) -> Option<String> {
+        self.file.parent().filter(|folder| folder.is_dir())?;
+        (0..MOST_TRIES).find_map(|_| {
+            thread::sleep(PAUSE);
+            message_before_stop(&tail(&self.file)?, self.stopped_at)
+        })
+    }
 }
 
 fn tail(log: &Path) -> Option<String> {

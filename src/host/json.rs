@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{DeserializeSeed, Deserializer, MapAccess, Visitor};
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 #[derive(Debug, Default)]
@@ -44,6 +44,12 @@ impl<'a> Object<'a> {
 
     pub fn is_true(&self, key: &str) -> bool {
         self.raw(&[key]) == Some("true")
+    }
+}
+
+impl<'de> Deserialize<'de> for Object<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Pass::Lossy.deserialize(deserializer)
     }
 }
 

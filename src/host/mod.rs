@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-pub use payload::{Event, Payload};
+pub use payload::{Event, LastMessage, Payload};
 pub use tool::Tool;
 use wiring::Wiring;
 

@@ -1,7 +1,8 @@
 //! A hook payload. The hosts share its core fields, in snake case or camel case.
 
+use super::copilot_log::Log;
 use super::json::{self, Object};
-use super::{Moment, Profile, copilot_log};
+use super::{Moment, Profile};
 use crate::call::Call;
 
 #[derive(Debug, PartialEq)]
@@ -21,7 +22,20 @@ pub enum Event {
     SessionStart,
     SubagentStart,
     Prompt(String),
-    Stop { last_message: Option<String> },
+    Stop(LastMessage),
+}
+
+/// What the agent said last in its turn.
+#[derive(Debug, PartialEq)]
+pub struct LastMessage {
+    given: Option<String>,
+    log: Option<Log>,
+}
+
+impl LastMessage {
+    pub fn text(&self) -> Option<String> {
+        self.given.clone().or_else(|| self.log.as_ref()?.last_message())
+    }
 }
 
 impl Profile {
@@ -57,7 +71,7 @@ impl Profile {
             }
             Moment::Stop => {
                 let given = fields.text(&["last_assistant_message", "prompt_response"]);
-                Event::Stop { last_message: given.or_else(|| copilot_log::last_message(&fields)) }
+                Event::Stop(LastMessage { given, log: Log::of(&fields) })
             }
         };
         let id_keys: &[&str] = match moment {

@@ -105,8 +105,7 @@ class WorkModes(ClientTest):
         self.assertEqual(self.say("thanks").turns, 1)
 
     def test_goal_ends_when_the_turns_run_out(self):
-        # The limit counts the turns that the hook adds to the user's own.
-        self.assertEqual(self.say("/aowl-mode goal --max-turns 3 never finish").turns, 1 + 3)
+        self.assertEqual(self.say("/aowl-mode goal --max-turns 3 never finish").turns, 3)
 
     def set_verify(self, command):
         config = f"[projects.{json.dumps(str(self.project))}]\nverify = {json.dumps(command)}\n"
@@ -123,4 +122,4 @@ class WorkModes(ClientTest):
     def test_verify_asks_for_three_repairs_at_most(self):
         self.set_verify("echo still $((40 + 2)); exit 1")
         attempts = [turn for number in range(6) for turn in (write(self.project / f"{number}.txt", "x\n"), "done")]
-        self.assertEqual(len(self.say("edit", *attempts).calls), 1 + 3)
+        self.assertEqual(len(self.say("edit", *attempts).calls), 3)

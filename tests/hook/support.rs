@@ -245,3 +245,10 @@ pub fn has(text: &str, pieces: &[&str]) {
         assert!(text.contains(piece), "no {piece:?} in:\n{text}");
     }
 }
+
+/// The TOML example in a page of the docs that holds `marker`.
+pub fn documented(page: &str, marker: &str) -> String {
+    let text = fs::read_to_string(fixture("../docs").join(page)).unwrap();
+    let mut examples = text.split("```toml\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    examples.find(|example| example.contains(marker)).unwrap().to_owned()
+}

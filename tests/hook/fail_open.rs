@@ -1,0 +1,138 @@
+//! The hook exits 0 whatever happens. The lock then passes the call; a read-only mode denies it.
+
+use std::io::Write;
+use std::process::Stdio;
+
+use serde_json::json;
+
+use crate::support::{BINARY, World, has};
+
+const GREP: &str = "grep -rn x src";
+
+#[test]
+fn bad_input_is_passed_in_silence() {
+    let world = World::new();
+    let deep = "[".repeat(1_000_000);
+    let odd_fields = [
+        json!({"tool_name": 7}),
+        json!({"tool_name": "Bash", "tool_input": [1]}),
+        json!({"tool_name": "Read", "tool_input": {"file_path": {}}}),
+    ];
+    let mut payloads = ["", "{", "null", "[]", "\0", "{\"hook_event_name\":\"PreToolUse\"}", &deep]
+        .map(str::to_owned)
+        .to_vec();
+    payloads.extend(odd_fields.map(|fields| world.payload("PreToolUse", fields)));
+    payloads.push(world.bash_payload(GREP).replace("PreToolUse", "PostToolUse"));
+    for payload in payloads {
+        assert_eq!(world.raw(payload).verdict(), "pass");
+    }
+    for arguments in
+        [&["hook", "--nonsense"][..], &["hook", "--host"], &["hook", "--host", "emacs"], &["hook", "extra"]]
+    {
+        world.command(arguments).write_stdin(world.bash_payload(GREP)).assert().code(0).stdout("").stderr("");
+    }
+}
+
+#[test]
+fn untidy_input_keeps_its_verdict() {
+    let world = World::new();
+    let payload = world.bash_payload("grep -rn MARK src");
+    let not_utf8 = bstr::ByteSlice::replace(payload.as_bytes(), "MARK", b"\xff");
+    let in_key = payload.replace("\"command\"", "\"\\udc00\":1,\"command\"");
+    for payload in [
+        format!("\u{feff}{payload}\r\n").into_bytes(),
+        payload.replace("MARK", "\\ud83d").into(),
+        in_key.into(),
+        not_utf8,
+    ] {
+        assert_eq!(world.raw(payload).verdict(), "deny");
+    }
+    let mut homeless = world.command(&["hook", "--host=claude"]);
+    let output = homeless.env_clear().write_stdin(payload).assert().code(0);
+    has(&String::from_utf8_lossy(&output.get_output().stdout), &["\"deny\""]);
+}
+
+#[test]
+fn large_ordinary_commands_are_still_judged() {
+    let line = "it's \"text\" with a \\ and $HOME, and enough words to be a line of a usual length\n";
+    let body = line.repeat(1_000_000 / line.len());
+    World::new().expect(
+        "deny",
+        &[
+            &format!("cat > notes <<'E'\n{body}E\n{GREP}"),
+            &format!("cat > notes <<E\n{body}E\n{GREP}"),
+            &format!("{}{GREP}", "true && ".repeat(10_000)),
+            &format!("{}{GREP}{}", "echo $(".repeat(50), ")".repeat(50)),
+            &format!("echo {{\u{10FFFF}; {GREP}"),
+        ],
+    );
+}
+
+/// Each is past a limit or not Bash at all.
+pub fn hostile_commands() -> Vec<String> {
+    let nested = |open: &str, close: &str| format!("{}ls{}", open.repeat(10_000), close.repeat(10_000));
+    vec![
+        "a|".repeat(500_000),
+        ")".repeat(1_000_000),
+        "a=(".repeat(300_000),
+        "$((".repeat(300_000),
+        nested("$(", ")"),
+        nested("( ", " )"),
+        nested("echo ${a:-", "}"),
+        nested("if ls; then ", "; fi"),
+        "ls && ".repeat(200_000) + "ls",
+        "(ls); ".repeat(100_000),
+        "env ".repeat(50_000) + "ls",
+        format!("echo {}", "{a,b}".repeat(40)),
+        format!("a=xx;{} echo $a", "a=$a$a;".repeat(60)),
+        format!("a='x x';{} echo $a", "a=\"$a $a\";".repeat(22)),
+        format!("{}ls{}", "for i in a b c d e f g h; do ".repeat(12), "; done".repeat(12)),
+        "f() { f; f; }; f".to_owned(),
+        "a='eval $a; eval $a'; eval $a".to_owned(),
+        (0..40_000).map(|number| format!("v{number}=$v0;")).collect(),
+        format!("rg {}", "-nnnnnnnnnnnnnnnnnnnn ".repeat(40_000)),
+        format!("echo {}", "x".repeat(10_000_000)),
+    ]
+}
+
+#[test]
+fn what_cannot_be_judged_passes_the_lock_and_fails_a_read_only_mode() {
+    let world = World::new();
+    for command in hostile_commands() {
+        assert_eq!(world.mode("build").bash(&command).verdict(), "pass", "{}", &command[..16]);
+        let said = world.mode("ask").bash(&command);
+        assert!(
+            said.text().contains("past the limit of") || said.text().contains("cannot be read as Bash"),
+            "{}: {}",
+            &command[..16],
+            said.text()
+        );
+    }
+}
+
+#[test]
+fn a_crash_or_a_closed_pipe_exits_zero() {
+    let world = World::new();
+    for signal in ["SEGV", "ABRT", "BUS", "PROF"] {
+        let mut child =
+            world.process(BINARY).arg("hook").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        // More than a pipe holds, so the hook has started reading when this returns.
+        let mut input = child.stdin.take().unwrap();
+        input.write_all(&vec![b' '; 1 << 20]).unwrap();
+        assert!(
+            world
+                .process("/bin/sh")
+                .args(["-c", &format!("kill -{signal} {}", child.id())])
+                .status()
+                .unwrap()
+                .success()
+        );
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(0), 0), "{signal}");
+    }
+    let mut child =
+        world.process(BINARY).arg("hook").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    child.stdin.take().unwrap().write_all(world.bash_payload(GREP).as_bytes()).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(0));
+}
