@@ -56,11 +56,7 @@ fn growth(home: &Path) {
         tree
     });
     for line in [
-        "search value",
-        "symbols step_7_3",
-        "show step_7_3",
-        "outline one.nim",
-        "outline one.rs",
+        "search value", "symbols step_7_3", "show step_7_3", "outline one.nim", "outline one.rs",
         "show one.rs:900-",
     ] {
         let words: Vec<&str> = line.split(' ').collect();

@@ -93,7 +93,8 @@ pub fn checkout_around<'a>(folder: &'a Path, home: Option<&Path>) -> Option<&'a 
     folders.find(|folder| folder.join(".git").exists() || folder.join(".aowlcode").exists())
 }
 
-/// The word that starts `executable` in the agent's shell: its name if its folder is on `PATH`, else its path.
+/// The word that starts `executable` in the agent's shell: its name if its folder is on `PATH`, else
+/// its path.
 pub fn command_word(executable: &Path) -> String {
     let folder = executable.parent().unwrap_or(Path::new(""));
     let on_path =

@@ -17,7 +17,8 @@ fn start<'a>(arguments: impl Iterator<Item = &'a OsStr> + Clone) -> u8 {
     {
         hook::run(words.skip(1));
     }
-    // SAFETY: this is the call that Rust's own start-up makes, so that a closed pipe is an error and no signal.
+    // SAFETY: this is the call that Rust's own start-up makes, so that a closed pipe is an error and no
+    // signal.
     #[cfg(unix)]
     unsafe {
         libc::signal(libc::SIGPIPE, libc::SIG_IGN);

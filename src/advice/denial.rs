@@ -32,10 +32,12 @@ impl Adviser<'_> {
         let mut redirect = self.redirect(call.action.command(), segment, finding.effect.as_ref());
         let why = match finding.rule {
             Rule::Strict => {
-                "The lock is strict, so there is no shell. If you need one, ask the user for `/aowl-mode guided`.\n"
+                "The lock is strict, so there is no shell. If you need one, ask the user for `/aowl-mode \
+                 guided`.\n"
             }
             Rule::WholeFile => {
-                "The file is too large to read whole. Read the lines that you need, with an offset and a limit.\n"
+                "The file is too large to read whole. Read the lines that you need, with an offset and a \
+                 limit.\n"
             }
             _ => "",
         };

@@ -167,7 +167,8 @@ impl Adviser<'_> {
             _ => "Go on with what the mode allows, and tell the user what you would have done.".to_owned(),
         };
         format!(
-            "{title} mode does not allow {tool}. {why}\n{NAME} ran none of the call, and it will stay denied until {until}. {way}"
+            "{title} mode does not allow {tool}. {why}\n{NAME} ran none of the call, and it will stay \
+             denied until {until}. {way}"
         )
     }
 }

@@ -3,31 +3,9 @@
 //! other is a shell command, whose values are quoted for the shell.
 
 const SLOTS: [&str; 25] = [
-    "self",
-    "pattern",
-    "name",
-    "file",
-    "files",
-    "absolute",
-    "folder",
-    "paths",
-    "glob",
-    "cwd",
-    "first",
-    "last",
-    "count",
-    "line",
-    "column",
-    "context",
-    "fixed",
-    "ignore_case",
-    "word",
-    "uses",
-    "dashes",
-    "run",
-    "release",
-    "options",
-    "command",
+    "self", "pattern", "name", "file", "files", "absolute", "folder", "paths", "glob", "cwd", "first",
+    "last", "count", "line", "column", "context", "fixed", "ignore_case", "word", "uses", "dashes", "run",
+    "release", "options", "command",
 ];
 
 #[derive(Clone, Debug)]

@@ -110,7 +110,8 @@ impl Row<'_> {
 }
 
 impl Adviser<'_> {
-    /// The toolset's row, else the host's windowed read, else the built-in command; each only if the work mode passes it.
+    /// The toolset's row, else the host's windowed read, else the built-in command; each only if the
+    /// work mode passes it.
     pub fn row(&self, question: Question) -> Option<Row<'_>> {
         let own = self.toolset.own_row(question).map(|template| Row {
             template,
@@ -131,21 +132,20 @@ impl Adviser<'_> {
 
     fn is_usable(&self, row: &Row) -> bool {
         let Some(passes) = self.passes else { return true };
-        let (tool, aliases, action): (_, &[&str], _) = match row.answerer {
-            Answerer::Shell => {
-                let command = template::blank(row.template, crate::NAME);
-                (self.shell_tool.to_owned(), &["bash"], Action::Shell { command, folder: None })
-            }
-            Answerer::Host => {
-                (row.tool().to_owned(), &["read"], Action::Read { path: String::new(), windowed: true })
-            }
-            Answerer::Server => (
-                self.toolset.tool_prefix() + row.tool(),
-                &[],
-                Action::Mcp { name: row.tool().to_owned(), command: None },
-            ),
-        };
-        passes(&Call { tool, aliases, action })
+        let name = row.tool().to_owned();
+        passes(&match row.answerer {
+            Answerer::Shell => Call::shell(self.shell_tool, template::blank(row.template, crate::NAME)),
+            Answerer::Host => Call {
+                tool: name,
+                aliases: &["read"],
+                action: Action::Read { path: String::new(), windowed: true },
+            },
+            Answerer::Server => Call {
+                tool: self.toolset.tool_prefix() + &name,
+                aliases: &[],
+                action: Action::Mcp { name, command: None },
+            },
+        })
     }
 
     /// One line for each of `questions` that something answers, with the calls left blank.

@@ -6,10 +6,12 @@ pub const GOAL_MET: &str = "GOAL MET";
 const LONGEST_PLAN: usize = 7_000;
 const LONGEST_SECTION: usize = 2_000;
 
-pub const GRILL_USER: &str = "Question the user about this work, one question at a time, starting with the assumption that would cost \
-    most if it were wrong. Look up what the code can tell you instead of asking it. Stop when nothing that matters is open.";
-pub const GRILL_PLAN: &str = "Attack the plan as a sceptical reviewer would: wrong assumptions, missing cases, steps that can fail, and \
-    checks that would pass on broken work. Test each objection against the code. List those that stand, the worst first; don't rewrite the plan.";
+pub const GRILL_USER: &str = "Question the user about this work, one question at a time, starting with the \
+    assumption that would cost most if it were wrong. Look up what the code can tell you instead of asking \
+    it. Stop when nothing that matters is open.";
+pub const GRILL_PLAN: &str = "Attack the plan as a sceptical reviewer would: wrong assumptions, missing \
+    cases, steps that can fail, and checks that would pass on broken work. Test each objection against the \
+    code. List those that stand, the worst first; don't rewrite the plan.";
 
 pub fn handed_plan(path: &str, plan: &str) -> String {
     let shown = &plan[..plan.floor_char_boundary(LONGEST_PLAN)];

@@ -17,6 +17,12 @@ pub struct Call {
     pub action: Action,
 }
 
+impl Call {
+    pub fn shell(tool: &str, command: String) -> Self {
+        Self { tool: tool.to_owned(), aliases: &["bash"], action: Action::Shell { command, folder: None } }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     /// Bash text, run in `folder` if the tool names one.

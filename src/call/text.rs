@@ -89,6 +89,21 @@ impl Text {
         if self.has(Hole::Unsure) { self.clone() } else { Self(format!("{}{}", self.0, Hole::Unsure.mark())) }
     }
 
+    /// What is unknown in it may be split into words.
+    pub fn unquoted(&self) -> Self {
+        self.with(Hole::Any, Hole::Words)
+    }
+
+    /// One of the words that this may come to. The text around a hole may belong to another of them.
+    pub fn one_word(&self) -> Self {
+        let word = self.with(Hole::Words, Hole::Any);
+        if self.has(Hole::Words) && self.chars().count() > 1 { word.unsure() } else { word }
+    }
+
+    fn with(&self, old: Hole, new: Hole) -> Self {
+        if self.has(old) { Self(self.0.replace(old.mark(), &Self::from(new))) } else { self.clone() }
+    }
+
     pub fn push(&mut self, text: &str) {
         self.0.push_str(text);
     }

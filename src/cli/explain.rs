@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::status::print_line;
 use super::{Status, print_json};
 use crate::advice::{describe, excerpt};
-use crate::call::{Action, Call};
+use crate::call::Call;
 use crate::context::Context;
 use crate::host::{Host, Permission, Reply, Tool};
 use crate::policy::lock::Level;
@@ -110,8 +110,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
 
 fn explain(context: &Context, command: String) -> Explanation {
     let judge = context.judge();
-    let tool = judge.host.tool_name(Tool::Shell).unwrap_or_default().to_owned();
-    let call = Call { tool, aliases: &["bash"], action: Action::Shell { command, folder: None } };
+    let call = Call::shell(judge.host.tool_name(Tool::Shell).unwrap_or_default(), command);
     let judgement = judge.judge(&call);
     let finding = judgement.finding.as_ref().or(judgement.escape.as_ref());
     let (verdict, reply) = match judge.reply(&call, &judgement, |_| None) {

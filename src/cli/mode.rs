@@ -73,7 +73,8 @@ fn no_session(context: &Context, name: &str) -> String {
         format!("This project's recent sessions:{list}")
     };
     format!(
-        "a work mode belongs to a session. Type `/aowl-mode {name}` in one, or run `{NAME} mode {name}` with --session ID or --project.\n{list}"
+        "a work mode belongs to a session. Type `/aowl-mode {name}` in one, or run `{NAME} mode {name}` \
+         with --session ID or --project.\n{list}"
     )
 }
 

@@ -113,8 +113,9 @@ impl Layer {
             _ => {
                 return Err(at(
                     value,
-                    "not a key; there are toolset, toolsets, languages, source_folders, not_code_folders, wrappers, read_limit, \
-                     allow, read_only, active_mode, mode_path, modes, verify and projects",
+                    "not a key; there are toolset, toolsets, languages, source_folders, not_code_folders, \
+                     wrappers, read_limit, allow, read_only, active_mode, mode_path, modes, verify and \
+                     projects",
                 ));
             }
         }
@@ -187,8 +188,8 @@ impl Layer {
             _ => {
                 return Err(at(
                     value,
-                    "not a key of a mode; there are extends, writes, shell, network, denied_tools, read_only_tools, \
-                     allowed_write_paths, allowed_bash_commands and auto_allow",
+                    "not a key of a mode; there are extends, writes, shell, network, denied_tools, \
+                     read_only_tools, allowed_write_paths, allowed_bash_commands and auto_allow",
                 ));
             }
         }

@@ -126,7 +126,8 @@ impl Settings {
         found
     }
 
-    /// Takes the keys about what may be changed. A layer with a mistake still narrows, so that a typo never widens a mode.
+    /// Takes the keys about what may be changed. A layer with a mistake still narrows, so that a typo
+    /// never widens a mode.
     fn narrow(&mut self, layer: &mut Layer, owner: Owner, is_sound: bool) {
         self.modes.is_incomplete |= !is_sound;
         self.modes.add(take(&mut layer.modes), is_sound && owner == Owner::User);

@@ -46,12 +46,14 @@ impl Fields {
     }
 
     fn push_split(&mut self, text: &Text) {
+        let is_unsure = text.has(Hole::Unsure);
         for (index, piece) in text.split([' ', '\t', '\n']).enumerate() {
             if index > 0 {
                 self.end_word();
             }
             if !piece.is_empty() {
-                self.push(&piece.replace(Hole::Any.mark(), &Text::from(Hole::Words)));
+                let piece = Text::marked(piece).unquoted();
+                self.push(&if is_unsure { piece.unsure() } else { piece });
             }
         }
     }
@@ -72,6 +74,10 @@ impl Walker<'_> {
             self.parts(word, fields);
             return fields.end_word();
         }
+        // Bash pairs quotes differently here, so those in `"${x:-"…"}"` may hide the braces.
+        let has_operand =
+            |part: &Part| matches!(part, Part::Parameter { parameter, .. } if !parameter.operand.is_empty());
+        let is_unsure = word.iter().any(has_operand);
         for atoms in braces::expand(word, |bytes| self.spend_on_text(bytes)) {
             let mut bare = String::new();
             for (index, atom) in atoms.iter().enumerate() {
@@ -83,6 +89,9 @@ impl Walker<'_> {
                 if !bare.is_empty() && !matches!(atoms.get(index + 1), Some(Atom::Bare(_))) {
                     self.bare(&mem::take(&mut bare), index + 1 == atoms.len(), fields);
                 }
+            }
+            if is_unsure {
+                fields.push(&Text::from(Hole::Unsure));
             }
             fields.end_word();
         }

@@ -47,7 +47,7 @@ impl Value {
         matches!(&*self.words, [word] if is_number(word))
     }
 
-    fn unsure(&self) -> Self {
+    pub fn unsure(&self) -> Self {
         let words = if self.words.is_empty() {
             [Hole::Words.into()].into()
         } else {

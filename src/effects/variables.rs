@@ -8,67 +8,13 @@ use crate::shell::{Parameter, Part, Word, bare, is_name};
 
 /// Variables that change which programs run, or what they write. `*` matches any text.
 const STEERING: &[&str] = &[
-    "PATH",
-    "CDPATH",
-    "IFS",
-    "ENV",
-    "HOME",
-    "SHELL",
-    "ZDOTDIR",
-    "PS4",
-    "PROMPT_COMMAND",
-    "GLOBIGNORE",
-    "POSIXLY_CORRECT",
-    "RANDOM",
-    "SRANDOM",
-    "SECONDS",
-    "OPTIND",
-    "HIST*",
-    "BASH*",
-    "LD_*",
-    "DYLD_*",
-    "GCONV_*",
-    "MALLOC_*",
-    "XDG_*",
-    "GIT_*",
-    "GH_*",
-    "SSH_*",
-    "SUDO_*",
-    "AOWLCODE_*",
-    "CLAUDE*",
-    "CODEX_*",
-    "COPILOT_*",
-    "LESS*",
-    "MORE",
-    "MANOPT",
-    "BAT_*",
-    "ACK*",
-    "AWK*",
-    "GAWK*",
-    "PERL*",
-    "PYTHON*",
-    "NODE_*",
-    "RUSTUP_*",
-    "GOFLAGS",
-    "GOENV",
-    "GOTOOLCHAIN",
-    "DOCKER_*",
-    "CURL_*",
-    "TAPE",
-    "GZIP",
-    "BZIP*",
-    "UNZIP*",
-    "VISUAL",
-    "BROWSER",
-    "SSLKEYLOGFILE",
-    "*EDITOR",
-    "*PAGER",
-    "*OPTIONS",
-    "*OPTS",
-    "*_OPT",
-    "*_CONFIG_PATH",
-    "*CONFIG",
-    "*_DEFAULTS",
+    "PATH", "CDPATH", "IFS", "ENV", "HOME", "SHELL", "ZDOTDIR", "PS4", "PROMPT_COMMAND", "GLOBIGNORE",
+    "POSIXLY_CORRECT", "RANDOM", "SRANDOM", "SECONDS", "OPTIND", "HIST*", "BASH*", "LD_*", "DYLD_*",
+    "GCONV_*", "MALLOC_*", "XDG_*", "GIT_*", "GH_*", "SSH_*", "SUDO_*", "AOWLCODE_*", "CLAUDE*", "CODEX_*",
+    "COPILOT_*", "LESS*", "MORE", "MANOPT", "BAT_*", "ACK*", "AWK*", "GAWK*", "PERL*", "PYTHON*", "NODE_*",
+    "RUSTUP_*", "GOFLAGS", "GOENV", "GOTOOLCHAIN", "DOCKER_*", "CURL_*", "TAPE", "GZIP", "BZIP*", "UNZIP*",
+    "VISUAL", "BROWSER", "SSLKEYLOGFILE", "*EDITOR", "*PAGER", "*OPTIONS", "*OPTS", "*_OPT", "*_CONFIG_PATH",
+    "*CONFIG", "*_DEFAULTS",
 ];
 
 /// Values that only turn a helper program off.
@@ -139,7 +85,16 @@ impl Walker<'_> {
             _ => self.variable(name),
         };
         let selector = subscript.as_ref().map(|subscript| self.joined(subscript).text);
-        match selector.as_deref().unwrap_or(name) {
+        let selector = selector.as_deref().unwrap_or(name);
+        match selector {
+            // What is unknown may be an array of any length.
+            "@" if subscript.is_some()
+                && matches!(&*value.words, [only] if only.starts_with(Hole::Any.mark())) =>
+            {
+                value.words = [value.first().unquoted()].into();
+            }
+            // Text around the list joins its first and last words, and an unknown word may be none.
+            "@" if value.words.len() > 1 && value.words.iter().any(Text::is_loose) => value = value.unsure(),
             "@" => {}
             "*" => {
                 value.words =
@@ -153,6 +108,7 @@ impl Walker<'_> {
             _ if value.words.len() == 1 => {}
             _ => value = element(value, Some(0)),
         }
+        let spreads = selector == "@" || operand.iter().any(is_list);
         let operand = self.joined(operand);
         let is_set = value.words.first().is_some_and(|word| !word.is_empty() && !word.may_hide_option());
         match (prefix, *operator) {
@@ -165,7 +121,7 @@ impl Walker<'_> {
             (_, ":") => self.arithmetic(&operand.text),
             _ => {}
         }
-        let hole = if value.words.len() > 1 || value.first().is_loose() { Hole::Words } else { Hole::Any };
+        let hole = if spreads { Hole::Words } else { Hole::Any };
         value.readings.extend(operand.readings);
         Flow { text: hole.into(), readings: value.readings }.into()
     }
@@ -208,16 +164,17 @@ impl Walker<'_> {
     }
 }
 
+/// Whether this may be several words even in quotes, as `"${x:-"$@"}"` is.
+fn is_list(part: &Part) -> bool {
+    let Part::Parameter { parameter, .. } = part else { return false };
+    parameter.name == "@" || parameter.subscript.is_some() || parameter.operand.iter().any(is_list)
+}
+
 /// One word of a list. After a word that may be several, the positions are unknown.
 fn element(list: Value, index: Option<usize>) -> Value {
     let is_placed = |index: &usize| !list.words.iter().take(*index).any(Text::is_plural);
-    let text = match index.filter(is_placed) {
-        Some(index) => list
-            .words
-            .get(index)
-            .map(|word| word.replace(Hole::Words.mark(), &Text::from(Hole::Any)))
-            .unwrap_or_default(),
-        None => Hole::Any.mark().into(),
-    };
-    Flow { text: Text::marked(text), readings: list.readings }.into()
+    let text = index
+        .filter(is_placed)
+        .map_or(Hole::Any.into(), |index| list.words.get(index).map(Text::one_word).unwrap_or_default());
+    Flow { text, readings: list.readings }.into()
 }

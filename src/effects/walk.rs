@@ -266,8 +266,8 @@ impl<'a> Walker<'a> {
                 // `break` and `continue` may cut any round short.
                 let mark = walker.scope.mark();
                 if let Some(name) = name {
-                    let text = Text::marked(item.replace(Hole::Words.mark(), &Text::from(Hole::Any)));
-                    walker.assign(name, Flow { text, readings: list.readings.clone() }.into());
+                    walker
+                        .assign(name, Flow { text: item.one_word(), readings: list.readings.clone() }.into());
                 }
                 walker.flush("for");
                 body(walker);
@@ -286,8 +286,9 @@ impl<'a> Walker<'a> {
             round(self);
             self.doubt_since(mark);
             for index in second..self.segments.len() {
-                let earlier = self.segments.get(first + index - second).map(|segment| &segment.effects);
-                self.segments[index].is_repeat = earlier == Some(&self.segments[index].effects);
+                let (earlier, later) = (&self.segments[first + index - second], &self.segments[index]);
+                self.segments[index].is_repeat =
+                    (&earlier.words, &earlier.effects) == (&later.words, &later.effects);
             }
         }
     }

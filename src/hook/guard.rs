@@ -40,7 +40,8 @@ mod platform {
     use std::os::fd::FromRawFd;
     use std::ptr;
 
-    /// Counted limits bound the work long before this. It is CPU time, so a busy machine cannot change a verdict.
+    /// Counted limits bound the work long before this. It is CPU time, so a busy machine cannot change
+    /// a verdict.
     const CPU_SECONDS: libc::time_t = if cfg!(debug_assertions) { 20 } else { 2 };
     const SIGNALS: [libc::c_int; 9] = [
         libc::SIGSEGV,

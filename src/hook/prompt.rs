@@ -57,7 +57,8 @@ fn tell(context: &mut Context, instructions: Option<String>, is_users: bool) -> 
         .map(Reply::Context)
 }
 
-/// One typed command can arrive as two events, and through both a plugin and the settings. `next` must step once.
+/// One typed command can arrive as two events, and through both a plugin and the settings. `next` must
+/// step once.
 fn is_echo(context: &mut Context, payload: &Payload, arguments: &str) -> bool {
     let Some(id) = &payload.id else { return false };
     let prompt = format!("{id} {}", crate::store::fingerprint(arguments));

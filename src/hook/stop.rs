@@ -30,7 +30,8 @@ fn after_edits(context: &mut Context) -> Option<Reply> {
     let failure = failure?;
     Some(match repair {
         Some(repair) => Reply::Continue(format!(
-            "{NAME}: `{command}` failed after your edits. Fix the cause (repair {repair} of {MOST_REPAIRS}).\n{failure}"
+            "{NAME}: `{command}` failed after your edits. Fix the cause (repair {repair} of \
+             {MOST_REPAIRS}).\n{failure}"
         )),
         None => Reply::Notice(format!("{NAME}: `{command}` still fails after {MOST_REPAIRS} repairs.")),
     })

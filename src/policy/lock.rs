@@ -128,7 +128,8 @@ impl Lock<'_> {
     }
 
     fn is_windowed_read(&self, reading: &Reading) -> bool {
-        let is_one_file = matches!(&reading.targets[..], [only] if !only.joined.likely().contains(['*', '?', Hole::Tree.mark()]));
+        let is_many = |path: &Text| path.contains(['*', '?', Hole::Tree.mark()]);
+        let is_one_file = matches!(&reading.targets[..], [only] if !is_many(&only.joined));
         let is_short = reading.window.line_count().is_some_and(|lines| lines <= LONGEST_WINDOW);
         !self.host_has_read_tool && reading.kind == ReadKind::Dump && is_one_file && is_short
     }
@@ -143,16 +144,8 @@ impl Lock<'_> {
 
     fn is_folder(&self, path: &Text) -> bool {
         const FILES: [&str; 10] = [
-            "makefile",
-            "dockerfile",
-            "justfile",
-            "gemfile",
-            "rakefile",
-            "readme",
-            "license",
-            "changelog",
-            "codeowners",
-            "version",
+            "makefile", "dockerfile", "justfile", "gemfile", "rakefile", "readme", "license", "changelog",
+            "codeowners", "version",
         ];
         let name = path::base_name(path);
         if name.contains(['*', '?', '[']) {

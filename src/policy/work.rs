@@ -10,25 +10,9 @@ use crate::call::{Action, Call, Doubt, Effect, Scene, Segment, Steering, Target,
 /// MCP servers whose tools below are known to change nothing.
 const KNOWN_SERVERS: [&str; 3] = ["aowlcode", "nimlang", "serena"];
 const READ_ONLY_TOOLS: [&str; 19] = [
-    "search",
-    "symbols",
-    "defs_uses",
-    "decl_of",
-    "outline",
-    "api",
-    "map",
-    "changes",
-    "nif_outline",
-    "nif_query",
-    "nif_render",
-    "nif_diff",
-    "find_symbol",
-    "get_symbols_overview",
-    "find_referencing_symbols",
-    "search_for_pattern",
-    "find_file",
-    "list_dir",
-    "read_file",
+    "search", "symbols", "defs_uses", "decl_of", "outline", "api", "map", "changes", "nif_outline",
+    "nif_query", "nif_render", "nif_diff", "find_symbol", "get_symbols_overview", "find_referencing_symbols",
+    "search_for_pattern", "find_file", "list_dir", "read_file",
 ];
 
 /// The paths that mean something to a work mode.

@@ -22,6 +22,7 @@ pub fn policy(prefixes: &[String]) -> String {
     let list: String =
         prefixes.iter().map(|prefix| format!("  {},\n", toml_edit::Value::from(prefix))).collect();
     format!(
-        "[[rule]]\ntoolName = \"run_shell_command\"\ncommandPrefix = [\n{list}]\ndecision = \"allow\"\npriority = 100\n"
+        "[[rule]]\ntoolName = \"run_shell_command\"\ncommandPrefix = [\n{list}]\ndecision = \
+         \"allow\"\npriority = 100\n"
     )
 }

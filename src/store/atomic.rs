@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 /// Linux gives up on a chain of symlinks at the same length.
 const MAX_LINKS: usize = 40;
 
-/// Replaces the file at `path`, keeping its permissions, its owner and any symlink to it. A new file is private.
+/// Replaces the file at `path`, keeping its permissions, its owner and any symlink to it. A new file is
+/// private.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let target = behind_links(path)?;
     let folder = target.parent().ok_or(io::ErrorKind::InvalidInput)?;

@@ -70,7 +70,8 @@ pub fn brief(path: &Path, project: &Path, max_bytes: usize) -> Option<String> {
     (shown > 0).then(|| format!("{}\n{}", entries[..shown].join("\n"), left_out(entries.len() - shown)))
 }
 
-/// One line per declaration. If they exceed `room`, the top level comes first, as that is what must not be cut.
+/// One line per declaration. If they exceed `room`, the top level comes first, as that is what must not
+/// be cut.
 fn entries(parsed: &Parsed, public: bool, room: usize) -> Vec<String> {
     let is_listed =
         |declaration: &&Declaration| declaration.role != Role::Detail && (declaration.public || !public);

@@ -48,7 +48,8 @@ impl Page {
         if self.full { 0 } else { self.max_bytes.saturating_sub(NOTE_ROOM + self.text.len()) }
     }
 
-    /// Adds printable text and a newline, if they fit. After one refusal nothing fits, so a page has no holes.
+    /// Adds printable text and a newline, if they fit. After one refusal nothing fits, so a page has no
+    /// holes.
     pub fn push(&mut self, line: &str) -> bool {
         self.full = line.len() >= self.room();
         if !self.full {

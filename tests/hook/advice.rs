@@ -130,26 +130,9 @@ fn every_offered_command_runs_as_printed() {
 fn the_banner_has_the_whole_table_and_keeps_to_its_size() {
     let world = World::new();
     let tools = [
-        "search(",
-        "files=true",
-        "symbols(",
-        "defs_uses(",
-        "decl_of(",
-        "outline(",
-        "Read(",
-        "api(",
-        "nif_outline(",
-        "nif_query(",
-        "nif_render(",
-        "nif_diff(",
-        "phase_report(",
-        "compile(",
-        "build(",
-        "explain_failure(",
-        "shrink(",
-        "debug_session(",
-        "ToolSearch select:mcp__",
-        "aowlcode-mode search",
+        "search(", "files=true", "symbols(", "defs_uses(", "decl_of(", "outline(", "Read(", "api(",
+        "nif_outline(", "nif_query(", "nif_render(", "nif_diff(", "phase_report(", "compile(", "build(",
+        "explain_failure(", "shrink(", "debug_session(", "ToolSearch select:mcp__", "aowlcode-mode search",
     ];
     for (level, more) in [("guided", &[][..]), ("strict", &["changes(", "run("])] {
         world.run(&[level]);

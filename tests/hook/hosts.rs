@@ -125,10 +125,7 @@ fn codex_reads_one_window_through_the_shell() {
     world.expect(
         "deny",
         &[
-            "sed -n '1,301p' a.nim",
-            "sed -n '1,9p;20,29p' a.nim",
-            "head src/*.nim",
-            "head a.nim b.nim",
+            "sed -n '1,301p' a.nim", "sed -n '1,9p;20,29p' a.nim", "head src/*.nim", "head a.nim b.nim",
             "tail -n +5 a.nim",
         ],
     );

@@ -155,11 +155,7 @@ fn stored_state_opens_whole() {
     let status = world.status();
     assert_eq!(
         json!([
-            status["mode"],
-            status["work_mode"],
-            status["intercepted"],
-            status["escapes"],
-            status["problems"]
+            status["mode"], status["work_mode"], status["intercepted"], status["escapes"], status["problems"]
         ]),
         json!(["strict", "plan", 42, 1, []])
     );

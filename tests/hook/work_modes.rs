@@ -186,26 +186,14 @@ fn read_only_paths_hold_in_every_mode() {
     let world = World::new();
     world.project_config("read_only = [\"vendor/**\", \"*.lock\"]");
     let writes = [
-        "echo x > vendor/a",
-        "rm -rf vendor",
-        "rm -rf .",
-        "rm -rf *",
-        "mv vendor old",
-        "cp a vendor/",
-        "git -C vendor/x commit",
-        "sed -i s/a/b/ a.lock",
-        "rm a.lock",
+        "echo x > vendor/a", "rm -rf vendor", "rm -rf .", "rm -rf *", "mv vendor old", "cp a vendor/",
+        "git -C vendor/x commit", "sed -i s/a/b/ a.lock", "rm a.lock",
     ];
     world.expect("deny", &writes);
     world.expect(
         "pass",
         &[
-            "cat vendor/a",
-            "cp vendor/a .",
-            "rm -rf build",
-            "rm *.o",
-            "git commit -m x",
-            "make",
+            "cat vendor/a", "cp vendor/a .", "rm -rf build", "rm *.o", "git commit -m x", "make",
             "echo x > \"$OUT\"",
         ],
     );

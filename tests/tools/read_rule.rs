@@ -23,17 +23,8 @@ fn private_files_stay_closed_however_they_are_named() {
         }
     }
     for operand in [
-        "",
-        ".config",
-        "private",
-        "../outside",
-        "..",
-        "'*'",
-        "'.e*'",
-        "'private/*'",
-        "'src/*.secret'",
-        "-g .env",
-        "-g '*.secret' src",
+        "", ".config", "private", "../outside", "..", "'*'", "'.e*'", "'private/*'", "'src/*.secret'",
+        "-g .env", "-g '*.secret' src",
     ] {
         let reply = project.run(&format!("search hunter2 {operand}"));
         assert!(reply.status != 0 && !reply.text.contains("hunter2"), "{operand}: {}", reply.text);

@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 
-use aowlcode_mode::call::{Action, Call, Doubt, Effect, Hole, Scene, Segment};
+use aowlcode_mode::call::{Call, Doubt, Effect, Hole, Scene, Segment};
 use aowlcode_mode::effects;
 
 use crate::grammar::{Grammar, Rules, cases};
@@ -14,14 +14,8 @@ const RULES: Rules = &[
     (
         "script",
         &[
-            "<simple>",
-            "<chain>",
-            "<chain>; <chain>",
-            "<chain>\n<chain>",
-            "<set>; <script>",
-            "<set>\n<set>; <chain>",
-            "# it's <x\n<script>",
-            "<document>\n<chain>",
+            "<simple>", "<chain>", "<chain>; <chain>", "<chain>\n<chain>", "<set>; <script>",
+            "<set>\n<set>; <chain>", "# it's <x\n<script>", "<document>\n<chain>",
         ],
     ),
     (
@@ -79,18 +73,8 @@ const RULES: Rules = &[
     (
         "set",
         &[
-            "a=<word>",
-            "b=<word>",
-            "v=$a",
-            "a+=<word>",
-            "export b=<word>",
-            "list=(<words>)",
-            "a='x  y'",
-            "b=",
-            "unset a",
-            "set -- <words>",
-            "shift",
-            "read a <<< <word>",
+            "a=<word>", "b=<word>", "v=$a", "a+=<word>", "export b=<word>", "list=(<words>)", "a='x  y'",
+            "b=", "unset a", "set -- <words>", "shift", "read a <<< <word>",
         ],
     ),
     (
@@ -107,16 +91,8 @@ const RULES: Rules = &[
     (
         "redirect",
         &[
-            ">out",
-            "2>&1",
-            "2>/dev/null",
-            ">>out",
-            "0</dev/null",
-            "<<<<word>",
-            "&>out",
-            "3<>out",
-            "{fd}>out",
-            ">&2",
+            ">out", "2>&1", "2>/dev/null", ">>out", "0</dev/null", "<<<<word>", "&>out", "3<>out",
+            "{fd}>out", ">&2",
         ],
     ),
     ("words", &["<word>", "<word> <word>", "<word> <word> <word>"]),
@@ -222,12 +198,7 @@ fn every_started_program_is_a_segment() {
         let script = grammar.generate("script", 0);
         fs::write(&record, "").unwrap();
         world.process("timeout").args(["20", "bash", "-c", &script]).stdin(Stdio::null()).output().unwrap();
-        let call = Call {
-            tool: String::new(),
-            aliases: &[],
-            action: Action::Shell { command: script.clone(), folder: None },
-        };
-        let segments = effects::segments(&call, &scene, &[]);
+        let segments = effects::segments(&Call::shell("Bash", script.clone()), &scene, &[]);
         let hides_commands = |effect: &Effect| {
             matches!(effect, Effect::Opaque(Doubt::Syntax | Doubt::Script | Doubt::Limit(_)))
         };

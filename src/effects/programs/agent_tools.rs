@@ -11,9 +11,10 @@ pub const ROWS: &[Program] = &[
     raw(&["claude", "codex", "gemini", "copilot"], unknown),
 ];
 
-const BEADS_LISTING: &str = "--json --all --long --short --flat --tree --pretty --readonly --no-pager --children --refs --reverse
-    --by-status --by-type --by-priority -s|--status= -l|--label= -t|--type= -p|--priority= -a|--assignee= -n|--limit= --parent=
-    --sort= --id= --title= --days= --direction= --help";
+const BEADS_LISTING: &str = "--json --all --long --short --flat --tree --pretty --readonly --no-pager
+    --children --refs --reverse --by-status --by-type --by-priority -s|--status= -l|--label= -t|--type=
+    -p|--priority= -a|--assignee= -n|--limit= --parent= --sort= --id= --title= --days= --direction=
+    --help";
 
 const BEADS: &[Program] = &[
     guarded(

@@ -9,8 +9,9 @@ use crate::shell::is_name;
 
 pub const ROWS: &[Program] = &[guarded(
     &["awk", "gawk", "mawk", "nawk"],
-    "-F|--field-separator= -v|--assign= -e|--source= -f|--file=! -i|--include=! -E|--exec=! -l|--load=! -W=! -b -k|--csv -P|--posix
-    -c|--traditional -r|--re-interval -S|--sandbox -M|--bignum --help|-V|--version",
+    "-F|--field-separator= -v|--assign= -e|--source= -f|--file=! -i|--include=! -E|--exec=!
+        -l|--load=! -W=! -b -k|--csv -P|--posix -c|--traditional -r|--re-interval -S|--sandbox
+        -M|--bignum --help|-V|--version",
     awk,
 )
 .leading()];

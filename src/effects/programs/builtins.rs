@@ -42,6 +42,8 @@ fn silent(run: &mut Run, _: &Args) {
 }
 
 fn print_arguments(run: &mut Run, text: Text) {
+    // A word that may be none or several moves the separators around it.
+    let text = if run.launch.words.iter().any(Text::is_loose) { text.unsure() } else { text };
     run.print(Flow { text, readings: run.launch.captured.to_vec() });
 }
 

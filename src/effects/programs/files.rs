@@ -36,7 +36,8 @@ pub const ROWS: &[Program] = &[
     plain(&["zipinfo"], "", only_reads),
     guarded(
         &["gzip", "gunzip", "bzip2", "bunzip2", "xz", "unxz", "zstd", "unzstd"],
-        "-c|--stdout|--to-stdout -d|--decompress -l|--list -t|--test -k|--keep -f|--force -q|--quiet -v|--verbose -n -r -# -o=>",
+        "-c|--stdout|--to-stdout -d|--decompress -l|--list -t|--test -k|--keep -f|--force -q|--quiet
+        -v|--verbose -n -r -# -o=>",
         compress,
     ),
     plain(&["rsync", "scp"], "-e|--rsh= --exclude= --include= -P -i= --remove-source-files*", synchronize),
@@ -119,8 +120,9 @@ fn dd(run: &mut Run, args: &Args) {
 fn tar(run: &mut Run, args: &Args) {
     const OPTIONS: Program = guarded(
         &[],
-        "-t|--list -x|--extract|--get -c|--create -r|-u|-A|--append|--update|--delete -f|--file= -C|--directory= -v|--verbose
-        -z|--gzip -j|--bzip2 -J|--xz -a --zstd -p -O|--to-stdout --wildcards --exclude= --strip-components= -T|--files-from=",
+        "-t|--list -x|--extract|--get -c|--create -r|-u|-A|--append|--update|--delete -f|--file=
+        -C|--directory= -v|--verbose -z|--gzip -j|--bzip2 -J|--xz -a --zstd -p -O|--to-stdout
+        --wildcards --exclude= --strip-components= -T|--files-from=",
         tar_operation,
     );
     let Some((bundle, rest)) =

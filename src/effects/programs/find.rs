@@ -11,9 +11,9 @@ pub const ROWS: &[Program] = &[
     raw(&["fd", "fdfind"], fd),
     guarded(
         &["tree"],
-        "-L= -I= -P= -a -d -f -i -l -x -C -n -F -p -s -h -u -g -D -q -N -Q -r -t -c -v -U -J -X -A -S --dirsfirst --filesfirst
-        --noreport --prune --gitignore --du --si --matchdirs --ignore-case --inodes --charset= --filelimit= --sort= --timefmt=
-        -o=> -R! --help|--version",
+        "-L= -I= -P= -a -d -f -i -l -x -C -n -F -p -s -h -u -g -D -q -N -Q -r -t -c -v -U -J -X -A -S
+        --dirsfirst --filesfirst --noreport --prune --gitignore --du --si --matchdirs --ignore-case
+        --inodes --charset= --filelimit= --sort= --timefmt= -o=> -R! --help|--version",
         tree,
     ),
 ];
@@ -99,11 +99,12 @@ fn ls(run: &mut Run, args: &Args) {
 }
 
 /// Tests and options that take a value.
-const FIND_VALUED: &str = "-type -xtype -mindepth -size -mtime -mmin -atime -amin -ctime -cmin -newer -anewer -cnewer -newermt
-    -newerct -newerat -user -group -uid -gid -perm -links -inum -samefile -lname -ilname -fstype -regextype -used -context -D
-    -files0-from";
-const FIND_FLAGS: &str = "( ) , -a -and -o -or -empty -readable -writable -executable -true -false -depth -d -xdev -mount -follow
-    -noleaf -daystart -nouser -nogroup -quit -nowarn -warn -ignore_readdir_race -H -L -P -E -s -x -O1 -O2 -O3";
+const FIND_VALUED: &str = "-type -xtype -mindepth -size -mtime -mmin -atime -amin -ctime -cmin -newer
+    -anewer -cnewer -newermt -newerct -newerat -user -group -uid -gid -perm -links -inum -samefile
+    -lname -ilname -fstype -regextype -used -context -D -files0-from";
+const FIND_FLAGS: &str = "( ) , -a -and -o -or -empty -readable -writable -executable -true -false -depth
+    -d -xdev -mount -follow -noleaf -daystart -nouser -nogroup -quit -nowarn -warn -ignore_readdir_race
+    -H -L -P -E -s -x -O1 -O2 -O3";
 
 fn find(run: &mut Run, args: &Args) {
     let is_listed = |list: &str, word: &str| list.split_ascii_whitespace().any(|own| own == word);
@@ -200,12 +201,13 @@ fn find(run: &mut Run, args: &Args) {
 fn fd(run: &mut Run, args: &Args) {
     const OPTIONS: Program = guarded(
         &[],
-        "-e|--extension= -t|--type= -d|--max-depth|--maxdepth= -E|--exclude= -H|--hidden -I|--no-ignore -u|--unrestricted -g|--glob
-        -p|--full-path -a|--absolute-path -l|--list-details -L|--follow -s|--case-sensitive -i|--ignore-case -F|--fixed-strings
-        -0|--print0 -1 -q|--quiet -S|--size= -c|--color= -j|--threads= -o|--owner= --min-depth= --exact-depth= --max-results=
-        --changed-within= --changed-before= --ignore-file= --search-path= --and= --format= --no-ignore-vcs --no-ignore-parent
-        --prune --regex --strip-cwd-prefix? --one-file-system --show-errors --base-directory= -x|--exec|-X|--exec-batch=!
-        --help|-h|-V|--version",
+        "-e|--extension= -t|--type= -d|--max-depth|--maxdepth= -E|--exclude= -H|--hidden -I|--no-ignore
+        -u|--unrestricted -g|--glob -p|--full-path -a|--absolute-path -l|--list-details -L|--follow
+        -s|--case-sensitive -i|--ignore-case -F|--fixed-strings -0|--print0 -1 -q|--quiet -S|--size=
+        -c|--color= -j|--threads= -o|--owner= --min-depth= --exact-depth= --max-results=
+        --changed-within= --changed-before= --ignore-file= --search-path= --and= --format=
+        --no-ignore-vcs --no-ignore-parent --prune --regex --strip-cwd-prefix? --one-file-system
+        --show-errors --base-directory= -x|--exec|-X|--exec-batch=! --help|-h|-V|--version",
         fd_walk,
     );
     OPTIONS.follow(run, split_fd_command(args.all).0);

@@ -7,32 +7,61 @@ use super::{
 use crate::call::{Doubt, Effect, Text};
 
 pub const ROWS: &[Program] = &[
-    raw(&["gh"], |run, args| if !try_subcommand(run, args.all, GH) && !args.all.is_empty() { acts_remotely(run, args) }),
+    raw(&["gh"], |run, args| {
+        if !try_subcommand(run, args.all, GH) && !args.all.is_empty() {
+            acts_remotely(run, args)
+        }
+    }),
     guarded(
         &["curl"],
-        "-s|--silent -S|--show-error -L|--location -f|--fail -I|--head -i|--include -v|--verbose -k|--insecure -H|--header=
-        -A|--user-agent= -u|--user= -m|--max-time= --connect-timeout= --retry= --retry-delay= --max-redirs= -w|--write-out=
-        -X|--request= -G|--get -g -N -4 -6 -r|--range= -e|--referer= -b|--cookie= --compressed --http1.1 --http2 --url=
-        --fail-with-body --no-progress-meter -o|--output=> -D|--dump-header=> -c|--cookie-jar=> -O|--remote-name*
+        "-s|--silent -S|--show-error -L|--location -f|--fail -I|--head -i|--include -v|--verbose
+        -k|--insecure -H|--header= -A|--user-agent= -u|--user= -m|--max-time= --connect-timeout=
+        --retry= --retry-delay= --max-redirs= -w|--write-out= -X|--request= -G|--get -g -N -4 -6
+        -r|--range= -e|--referer= -b|--cookie= --compressed --http1.1 --http2 --url= --fail-with-body
+        --no-progress-meter -o|--output=> -D|--dump-header=> -c|--cookie-jar=> -O|--remote-name*
         -d|--data|--data-raw|--data-binary|--data-urlencode|--json=! -F|--form=! -T|--upload-file=!",
         curl,
     ),
-    guarded(&["wget"], "-q|--quiet -S -T|--timeout= -t|--tries= --header= --spider -O|--output-document=> -P|--directory-prefix=", wget),
+    guarded(
+        &["wget"],
+        "-q|--quiet -S -T|--timeout= -t|--tries= --header= --spider -O|--output-document=>
+        -P|--directory-prefix=",
+        wget,
+    ),
     plain(&["ping", "dig", "nslookup", "host", "whois", "traceroute"], "", fetches),
-    plain(&["ssh", "sftp", "ftp", "telnet", "nc", "ncat", "socat", "http", "aws", "gcloud", "az", "glab", "helm", "npx", "bunx", "uvx"], "", acts_remotely),
+    plain(
+        &[
+            "ssh", "sftp", "ftp", "telnet", "nc", "ncat", "socat", "http", "aws", "gcloud", "az", "glab",
+            "helm", "npx", "bunx", "uvx",
+        ],
+        "",
+        acts_remotely,
+    ),
     raw(&["docker", "podman"], |run, args| subcommand(run, args.all, DOCKER)),
-    guarded(&["kubectl"], "-n|--namespace= --context=", |run, args| if !try_subcommand(run, args.rest, KUBECTL) { acts_remotely(run, args) }).leading(),
+    guarded(&["kubectl"], "-n|--namespace= --context=", |run, args| {
+        if !try_subcommand(run, args.rest, KUBECTL) {
+            acts_remotely(run, args)
+        }
+    })
+    .leading(),
 ];
 
 const GH: &[Program] = &[
     raw(
-        &["pr", "issue", "run", "repo", "release", "workflow", "gist", "label", "cache", "ruleset", "secret", "variable", "project", "auth"],
-        |run, args| if !try_subcommand(run, args.all, GH_VERBS) && !args.all.is_empty() { changes_remotely(run, args) },
+        &[
+            "pr", "issue", "run", "repo", "release", "workflow", "gist", "label", "cache", "ruleset",
+            "secret", "variable", "project", "auth",
+        ],
+        |run, args| {
+            if !try_subcommand(run, args.all, GH_VERBS) && !args.all.is_empty() {
+                changes_remotely(run, args)
+            }
+        },
     ),
     guarded(
         &["api"],
-        "-q|--jq= -H|--header= -t|--template= -p|--preview= -X|--method= -f|-F|--field|--raw-field= --input= --paginate --slurp
-        -i|--include --silent --verbose --hostname=",
+        "-q|--jq= -H|--header= -t|--template= -p|--preview= -X|--method= -f|-F|--field|--raw-field=
+        --input= --paginate --slurp -i|--include --silent --verbose --hostname=",
         gh_api,
     ),
     plain(&["search", "status"], "-w|--web!", fetches),
@@ -67,8 +96,8 @@ const DOCKER_VERBS: &[Program] =
 const KUBECTL: &[Program] = &[
     guarded(
         &["get", "describe", "logs", "top", "explain", "version", "api-resources"],
-        "-n|--namespace= --context= -o|--output= -l|--selector= -A|--all-namespaces -c|--container= -f -p|--previous --tail=
-        --since= --sort-by= --field-selector= --show-labels --no-headers --client",
+        "-n|--namespace= --context= -o|--output= -l|--selector= -A|--all-namespaces -c|--container= -f
+        -p|--previous --tail= --since= --sort-by= --field-selector= --show-labels --no-headers --client",
         fetches,
     ),
     plain(&["apply", "create", "delete", "edit", "patch", "scale", "rollout", "label"], "", changes_remotely),

@@ -9,18 +9,8 @@ pub const ROWS: &[Program] = &[raw(&[NAME], own)];
 const SUBCOMMANDS: &[Program] = &[
     raw(
         &[
-            "search",
-            "symbols",
-            "outline",
-            "show",
-            "status",
-            "explain",
-            "replay",
-            "doctor",
-            "completions",
-            "help",
-            "-h",
-            "-V",
+            "search", "symbols", "outline", "show", "status", "explain", "replay", "doctor", "completions",
+            "help", "-h", "-V",
         ],
         reads,
     ),

@@ -5,42 +5,49 @@ use super::{Args, Program, Run, guarded, line_of, plain};
 use crate::call::{Doubt, Hole, Query, ReadKind, Reading, Text};
 use crate::language::Language;
 
-const GREP: &str = "-n -r|-R|--recursive|--dereference-recursive -i|-y|--ignore-case -E|--extended-regexp -v|--invert-match
-    -A|--after-context= -B|--before-context= -C|--context= -e|--regexp= -l|--files-with-matches -c|--count -g|--include=
-    -F|--fixed-strings -P|--perl-regexp -w|--word-regexp -q|--quiet|--silent -o|--only-matching -f|--file= -m|--max-count=
-    -L|--files-without-match -d|--directories= -D|--devices= --exclude= --exclude-dir= --exclude-from= --include-dir=
-    --color|--colour? --label= --binary --binary-files= --group-separator= -# --help|-V|--version -G -H -h -I -a -b -s -x -z -Z";
+const GREP: &str = "-n -r|-R|--recursive|--dereference-recursive -i|-y|--ignore-case -E|--extended-regexp
+    -v|--invert-match -A|--after-context= -B|--before-context= -C|--context= -e|--regexp=
+    -l|--files-with-matches -c|--count -g|--include= -F|--fixed-strings -P|--perl-regexp
+    -w|--word-regexp -q|--quiet|--silent -o|--only-matching -f|--file= -m|--max-count=
+    -L|--files-without-match -d|--directories= -D|--devices= --exclude= --exclude-dir= --exclude-from=
+    --include-dir= --color|--colour? --label= --binary --binary-files= --group-separator= -#
+    --help|-V|--version -G -H -h -I -a -b -s -x -z -Z";
 
 pub const ROWS: &[Program] = &[
     plain(&["grep", "egrep", "fgrep", "rgrep", "ggrep"], GREP, search),
     guarded(
         &["rg"],
-        "-n|--line-number -g|--glob|--iglob= -S|--smart-case -i|--ignore-case --files -l|--files-with-matches -e|--regexp=
-        -A|--after-context= -B|--before-context= -C|--context= -F|--fixed-strings -w|--word-regexp -t|--type= -T|--type-not=
-        -v|--invert-match -c|--count|--count-matches -o|--only-matching -q|--quiet -f|--file= -m|--max-count= -.|--hidden
-        -u|--unrestricted -U|--multiline -P|--pcre2 -N|--no-line-number -H|--with-filename -I|--no-filename -x|--line-regexp
-        -s|--case-sensitive -a|--text -b|--byte-offset --follow -L -p|--pretty -0|--null -z|--search-zip -M|--max-columns=
-        --replace= -r= --encoding= -E= -j|--threads= --max-depth|--maxdepth= -d= --max-filesize= --color= --colors= --sort=
-        --sortr= --engine= --type-add= --type-clear= --ignore-file= --context-separator= --field-context-separator=
-        --field-match-separator= --path-separator= --dfa-size-limit= --regex-size-limit= --hyperlink-format= --pre-glob=
-        --pre=! --hostname-bin=! --help|-h|-V|--version|--type-list|--pcre2-version --files-without-match --heading
-        --no-heading --column --no-column --vimgrep --json --stats --trim --passthru|--passthrough --binary --crlf
-        --null-data --multiline-dotall --no-ignore --no-ignore-vcs --no-ignore-dot --no-ignore-parent --no-ignore-global
-        --no-ignore-exclude --no-ignore-files --no-ignore-messages --no-hidden --no-messages --no-config --no-require-git
-        --no-unicode --no-mmap --mmap --no-pre --no-context-separator --one-file-system --line-buffered --block-buffered
-        --max-columns-preview --glob-case-insensitive --include-zero --sort-files --stop-on-nonmatch --debug",
+        "-n|--line-number -g|--glob|--iglob= -S|--smart-case -i|--ignore-case --files
+        -l|--files-with-matches -e|--regexp= -A|--after-context= -B|--before-context= -C|--context=
+        -F|--fixed-strings -w|--word-regexp -t|--type= -T|--type-not= -v|--invert-match
+        -c|--count|--count-matches -o|--only-matching -q|--quiet -f|--file= -m|--max-count= -.|--hidden
+        -u|--unrestricted -U|--multiline -P|--pcre2 -N|--no-line-number -H|--with-filename
+        -I|--no-filename -x|--line-regexp -s|--case-sensitive -a|--text -b|--byte-offset --follow -L
+        -p|--pretty -0|--null -z|--search-zip -M|--max-columns= --replace= -r= --encoding= -E=
+        -j|--threads= --max-depth|--maxdepth= -d= --max-filesize= --color= --colors= --sort= --sortr=
+        --engine= --type-add= --type-clear= --ignore-file= --context-separator=
+        --field-context-separator= --field-match-separator= --path-separator= --dfa-size-limit=
+        --regex-size-limit= --hyperlink-format= --pre-glob= --pre=! --hostname-bin=!
+        --help|-h|-V|--version|--type-list|--pcre2-version --files-without-match --heading --no-heading
+        --column --no-column --vimgrep --json --stats --trim --passthru|--passthrough --binary --crlf
+        --null-data --multiline-dotall --no-ignore --no-ignore-vcs --no-ignore-dot --no-ignore-parent
+        --no-ignore-global --no-ignore-exclude --no-ignore-files --no-ignore-messages --no-hidden
+        --no-messages --no-config --no-require-git --no-unicode --no-mmap --mmap --no-pre
+        --no-context-separator --one-file-system --line-buffered --block-buffered --max-columns-preview
+        --glob-case-insensitive --include-zero --sort-files --stop-on-nonmatch --debug",
         search,
     ),
     guarded(&["ugrep", "ug"], GREP, search),
     guarded(
         &["ag", "ack", "ack-grep"],
-        "-i|--ignore-case -s|--case-sensitive -S|--smart-case -w|--word-regexp -v|--invert-match -Q|-F|--literal|--fixed-strings
-        -l|--files-with-matches -L|--files-without-matches -c|--count -o|--only-matching -A|--after= -B|--before= -C|--context?
-        -m|--max-count= -G|--file-search-regex= --filename-pattern|-g= --files|-f -t -a -u -U -r -R -n -H -h -z -0 -1
-        --type= -e|--match= --ignore= --ignore-dir= --ignore-file= --depth= -p|--path-to-ignore= --pager=! --output=!
-        --ackrc=! --color --nocolor --group --nogroup --heading --noheading --column --numbers --nonumbers --hidden
-        --filename --nofilename --vimgrep --stats --silent --help|--version|--list-file-types
-        --nim --rust --python --go --js --ts --cc",
+        "-i|--ignore-case -s|--case-sensitive -S|--smart-case -w|--word-regexp -v|--invert-match
+        -Q|-F|--literal|--fixed-strings -l|--files-with-matches -L|--files-without-matches -c|--count
+        -o|--only-matching -A|--after= -B|--before= -C|--context? -m|--max-count=
+        -G|--file-search-regex= --filename-pattern|-g= --files|-f -t -a -u -U -r -R -n -H -h -z -0 -1
+        --type= -e|--match= --ignore= --ignore-dir= --ignore-file= --depth= -p|--path-to-ignore=
+        --pager=! --output=! --ackrc=! --color --nocolor --group --nogroup --heading --noheading
+        --column --numbers --nonumbers --hidden --filename --nofilename --vimgrep --stats --silent
+        --help|--version|--list-file-types --nim --rust --python --go --js --ts --cc",
         search,
     ),
 ];

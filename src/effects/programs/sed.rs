@@ -7,8 +7,9 @@ use crate::call::{Doubt, Hole, Query, Reading, Text, Window};
 
 pub const ROWS: &[Program] = &[guarded(
     &["sed", "gsed"],
-    "-n|--quiet|--silent -e|--expression= -E|-r|--regexp-extended -i|-I|--in-place? -f|--file=! -s|--separate -z|--null-data
-    -u|--unbuffered -l|--line-length= --posix --debug --sandbox --follow-symlinks --help|--version",
+    "-n|--quiet|--silent -e|--expression= -E|-r|--regexp-extended -i|-I|--in-place? -f|--file=!
+        -s|--separate -z|--null-data -u|--unbuffered -l|--line-length= --posix --debug --sandbox
+        --follow-symlinks --help|--version",
     sed,
 )];
 

@@ -10,52 +10,78 @@ pub const ROWS: &[Program] = &[
     plain(&["head", "ghead"], ENDS, head),
     plain(&["tail", "gtail"], ENDS, tail),
     plain(&["cat"], "--help|--version", cat),
-    plain(&["nl"], "-b|--body-numbering= -d= -f= -h= -i= -l= -n|--number-format= -s|--number-separator= -v= -w|--number-width= --help", reworded_dump),
-    plain(&["tac"], "-s|--separator= --help|--version", |run, args| dump(run, args, Window::Whole, some_lines)),
-    guarded(&["less", "more"], "-N -n -R -r -S -F -X -E -e -i -I -M -m -s -f -q -K -# -x= -p=! -o|-O|--log-file=> --help|-V|--version", pager),
+    plain(
+        &["nl"],
+        "-b|--body-numbering= -d= -f= -h= -i= -l= -n|--number-format= -s|--number-separator= -v=
+        -w|--number-width= --help",
+        reworded_dump,
+    ),
+    plain(&["tac"], "-s|--separator= --help|--version", |run, args| {
+        dump(run, args, Window::Whole, some_lines)
+    }),
+    guarded(
+        &["less", "more"],
+        "-N -n -R -r -S -F -X -E -e -i -I -M -m -s -f -q -K -# -x= -p=! -o|-O|--log-file=>
+        --help|-V|--version",
+        pager,
+    ),
     guarded(
         &["bat", "batcat"],
-        "-p|--plain -n|--number -A|--show-all -P|--no-paging -u -f -S -d|--diff -l|--language= -r|--line-range= -H|--highlight-line=
-        --style= --color= --paging= --theme= --wrap= --tabs= --decorations= --terminal-width= --file-name= --pager=!
+        "-p|--plain -n|--number -A|--show-all -P|--no-paging -u -f -S -d|--diff -l|--language=
+        -r|--line-range= -H|--highlight-line= --style= --color= --paging= --theme= --wrap= --tabs=
+        --decorations= --terminal-width= --file-name= --pager=!
         --help|-h|-V|--version|-L|--list-languages",
         bat,
     ),
     guarded(
         &["sort", "gsort"],
-        "-u|--unique -r|--reverse -n|--numeric-sort -k|--key= -t|--field-separator= -h|--human-numeric-sort -V|--version-sort
-        -f|--ignore-case -b|--ignore-leading-blanks -g|--general-numeric-sort -d|--dictionary-order -i -M|--month-sort
-        -R|--random-sort -s|--stable -z|--zero-terminated -m|--merge -c|-C --check? -S|--buffer-size= --parallel= --sort=
+        "-u|--unique -r|--reverse -n|--numeric-sort -k|--key= -t|--field-separator=
+        -h|--human-numeric-sort -V|--version-sort -f|--ignore-case -b|--ignore-leading-blanks
+        -g|--general-numeric-sort -d|--dictionary-order -i -M|--month-sort -R|--random-sort -s|--stable
+        -z|--zero-terminated -m|--merge -c|-C --check? -S|--buffer-size= --parallel= --sort=
         --files0-from= --debug -o|--output=> -T|--temporary-directory=! --compress-program=!",
-        |run, args| filter(run, if args.has("-o") { &[] } else { &args.operands }, args.has("-o"), some_lines),
+        |run, args| {
+            filter(run, if args.has("-o") { &[] } else { &args.operands }, args.has("-o"), some_lines)
+        },
     ),
     guarded(
         &["uniq"],
-        "-c|--count -d|--repeated -D -u|--unique -i|--ignore-case -z -f|--skip-fields= -s|--skip-chars= -w|--check-chars=
-        --all-repeated? --group?",
+        "-c|--count -d|--repeated -D -u|--unique -i|--ignore-case -z -f|--skip-fields= -s|--skip-chars=
+        -w|--check-chars= --all-repeated? --group?",
         uniq,
     ),
     plain(&["wc"], "-l -c -w -m -L", wc),
-    plain(&["cut"], "-d|--delimiter= -f|--fields= -c|--characters= -b|--bytes= --output-delimiter=", rewording_filter),
+    plain(
+        &["cut"],
+        "-d|--delimiter= -f|--fields= -c|--characters= -b|--bytes= --output-delimiter=",
+        rewording_filter,
+    ),
     plain(&["column"], "-s|--separator= -c= -o= -N=", rewording_filter),
     plain(&["diff", "colordiff"], "-U= -C= -x= -X= -I= -W= -L|--label=", rewording_filter),
     plain(&["tr"], "", |run, _| filter(run, &[], false, reworded)),
     plain(&["tee"], "", tee),
     guarded(&["xxd"], "-a -b -C -d -e -E -i -p -u -c= -g= -l= -n= -o= -s= -r", writes_second_operand),
-    guarded(&["base64", "base32"], "-d|-D|--decode -i|--ignore-garbage -w|--wrap= -b= -o|--output=>", only_reads),
+    guarded(
+        &["base64", "base32"],
+        "-d|-D|--decode -i|--ignore-garbage -w|--wrap= -b= -o|--output=>",
+        only_reads,
+    ),
     guarded(&["iconv"], "-f|--from-code= -t|--to-code= -c -s -l|--list -o|--output=>", only_reads),
     guarded(&["shuf"], "-n|--head-count= -i|--input-range= -e|--echo -r -z -o|--output=>", only_reads),
     guarded(&["xmllint"], "--noout --format --xpath= --html --nonet --noblanks --output=>", only_reads),
     guarded(
         &["yq"],
-        "-r|--unwrapScalar? -e|--exit-status -o|--output-format= -p|--input-format= -P|--prettyPrint -I|--indent= -N|--no-doc
-        -M|--no-colors -C|--colors -n|--null-input -c -y -j -i|--inplace|--in-place -s|--split-exp=!",
+        "-r|--unwrapScalar? -e|--exit-status -o|--output-format= -p|--input-format= -P|--prettyPrint
+        -I|--indent= -N|--no-doc -M|--no-colors -C|--colors -n|--null-input -c -y -j
+        -i|--inplace|--in-place -s|--split-exp=!",
         yq,
     ),
     plain(
         &[
-            "jq", "cmp", "comm", "join", "paste", "fold", "fmt", "rev", "expand", "unexpand", "col", "colrm", "pr", "od", "hexdump",
-            "strings", "look", "numfmt", "tsort", "factor", "expr", "bc", "yes", "zcat", "bzcat", "xzcat", "zgrep", "md5", "md5sum",
-            "shasum", "sha1sum", "sha224sum", "sha256sum", "sha384sum", "sha512sum", "b2sum", "cksum", "sum", "diffstat",
+            "jq", "cmp", "comm", "join", "paste", "fold", "fmt", "rev", "expand", "unexpand", "col", "colrm",
+            "pr", "od", "hexdump", "strings", "look", "numfmt", "tsort", "factor", "expr", "bc", "yes",
+            "zcat", "bzcat", "xzcat", "zgrep", "md5", "md5sum", "shasum", "sha1sum", "sha224sum",
+            "sha256sum", "sha384sum", "sha512sum", "b2sum", "cksum", "sum", "diffstat",
         ],
         "",
         only_reads,
@@ -89,11 +115,13 @@ pub fn reworded(_: &Text) -> Text {
 
 /// Some of the lines, in any order. A listing stays a listing; other text becomes a guess.
 pub fn some_lines(text: &Text) -> Text {
-    let is_listed = |line: &str| {
-        line.contains([Hole::Names.mark(), Hole::Tree.mark(), Hole::Number.mark(), Hole::Any.mark()])
+    let is_listed = |line: &Text| match line.has(Hole::Any) {
+        true => line.chars().count() == 1,
+        false => line.holes().next().is_some(),
     };
     let keep = |line: &str| {
-        if is_listed(line) { format!("{line}\n") } else { format!("{line}{}\n", Hole::Unsure.mark()) }
+        let line = Text::marked(line);
+        [if is_listed(&line) { line } else { line.unsure() }.as_str(), "\n"].concat()
     };
     Text::marked(text.lines().map(keep).collect::<String>())
 }

@@ -8,15 +8,26 @@ use crate::effects::streams::Channel;
 pub const ROWS: &[Program] = &[
     guarded(
         &["xargs", "gxargs"],
-        "-0|--null -r|--no-run-if-empty -I|-J= -i|--replace? -n|--max-args= -P|--max-procs= -L|--max-lines= -l? -d|--delimiter=
-        -t|--verbose -x|--exit -s|--max-chars= -a|--arg-file= -E=",
+        "-0|--null -r|--no-run-if-empty -I|-J= -i|--replace? -n|--max-args= -P|--max-procs=
+        -L|--max-lines= -l? -d|--delimiter= -t|--verbose -x|--exit -s|--max-chars= -a|--arg-file= -E=",
         xargs,
     )
     .leading(),
     raw(&["bash", "sh", "zsh", "dash", "ksh"], shell),
-    guarded(&["env"], "-i|--ignore-environment -0|--null -v -u|--unset= -C|--chdir= -S|--split-string=", env).leading(),
-    guarded(&["timeout", "gtimeout"], "-s|--signal= -k|--kill-after= -v|--verbose --foreground --preserve-status", after_operand).leading(),
-    guarded(&["time", "gtime"], "-p|--portability -v|--verbose -l -h -q -a|--append -f|--format= -o|--output=>", starts).leading(),
+    guarded(&["env"], "-i|--ignore-environment -0|--null -v -u|--unset= -C|--chdir= -S|--split-string=", env)
+        .leading(),
+    guarded(
+        &["timeout", "gtimeout"],
+        "-s|--signal= -k|--kill-after= -v|--verbose --foreground --preserve-status",
+        after_operand,
+    )
+    .leading(),
+    guarded(
+        &["time", "gtime"],
+        "-p|--portability -v|--verbose -l -h -q -a|--append -f|--format= -o|--output=>",
+        starts,
+    )
+    .leading(),
     guarded(&["nice"], "-n|--adjustment= -#", starts).leading(),
     guarded(&["ionice"], "-c|--class= -n|--classdata= -t", starts).leading(),
     guarded(&["stdbuf"], "-i|--input= -o|--output= -e|--error=", starts).leading(),
@@ -26,12 +37,17 @@ pub const ROWS: &[Program] = &[
     guarded(&["nohup"], "", nohup).leading(),
     guarded(
         &["sudo", "doas"],
-        "-u|--user= -g|--group= -n|--non-interactive -H|--set-home -E --preserve-env? -S|--stdin -b -k -p|--prompt= -D|--chdir=
-        -i|--login! -s|--shell! -e|--edit*",
+        "-u|--user= -g|--group= -n|--non-interactive -H|--set-home -E --preserve-env? -S|--stdin -b -k
+        -p|--prompt= -D|--chdir= -i|--login! -s|--shell! -e|--edit*",
         |run, args| with_variables(run, args.rest, args.value(&["-D"])),
     )
     .leading(),
-    guarded(&["watch"], "-n|--interval= -d|--differences? -t|--no-title -b -c|--color -e -g -p -w -x|--exec", watch).leading(),
+    guarded(
+        &["watch"],
+        "-n|--interval= -d|--differences? -t|--no-title -b -c|--color -e -g -p -w -x|--exec",
+        watch,
+    )
+    .leading(),
 ];
 
 fn starts(run: &mut Run, args: &Args) {
@@ -89,7 +105,7 @@ fn xargs(run: &mut Run, args: &Args) {
     let placeholder = args.value(&["-I", "-i"]).map(|mark| mark.as_str()).or(args.has("-i").then_some("{}"));
     let Some(placeholder) = placeholder.filter(|mark| !mark.is_empty()) else {
         let item = |item: &str| {
-            let item = Text::marked(item.replace(Hole::Any.mark(), &Text::from(Hole::Words)));
+            let item = Text::marked(item).unquoted();
             if item.literal().is_some() { item.unsure() } else { item }
         };
         let items = input.split_ascii_whitespace().map(item);

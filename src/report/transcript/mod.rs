@@ -34,7 +34,8 @@ pub struct Entry {
 
 #[derive(Debug)]
 pub enum Event {
-    /// The folder that calls run in from here on. `is_project` if a session that starts here has it as its project.
+    /// The folder that calls run in from here on. `is_project` if a session that starts here has it as
+    /// its project.
     Folder {
         path: String,
         is_project: bool,

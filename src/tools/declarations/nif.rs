@@ -1,4 +1,5 @@
-//! The forms of a NIF file. Line information may come before a node, as in the 2024 and 2026 formats, or after it.
+//! The forms of a NIF file. Line information may come before a node, as in the 2024 and 2026 formats,
+//! or after it.
 
 use bstr::ByteSlice;
 
@@ -7,19 +8,8 @@ use crate::terminal::printable;
 
 /// Before names are resolved, these forms declare their first atom without a `:`.
 const DECLARING_TAGS: [&str; 13] = [
-    "proc",
-    "func",
-    "method",
-    "iterator",
-    "converter",
-    "template",
-    "macro",
-    "type",
-    "const",
-    "let",
-    "var",
-    "fld",
-    "efld",
+    "proc", "func", "method", "iterator", "converter", "template", "macro", "type", "const", "let", "var",
+    "fld", "efld",
 ];
 
 /// The top-level forms, and every nested form that declares a name.

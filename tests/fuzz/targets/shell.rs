@@ -1,0 +1,5 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| aowlcode_mode_fuzz::judge_command(
+    String::from_utf8_lossy(bytes).into()
+));
