@@ -2,6 +2,7 @@
 //!
 //! `.cargo/config.toml` does not reach `cargo install`, and `+crt-static` there breaks proc-macros.
 //! So linker scripts stand in for the shared libraries that std asks for, and name the static ones.
+//! The functions that the hook runs are also placed together, so that it faults in fewer pages.
 //! Set `AOWLCODE_DYNAMIC=1` to link in the usual way.
 
 use std::path::{Path, PathBuf};
@@ -10,6 +11,8 @@ use std::{env, fs, io};
 
 const STAND_INS: [&str; 7] = ["c", "gcc_s", "m", "dl", "rt", "util", "pthread"];
 const ARCHIVES: &str = "GROUP(-l:libc.a -l:libm.a -l:libgcc_eh.a -l:libgcc.a)";
+/// Written by `benches/hot_functions.py`. A stale list only costs a little time.
+const HOT_FUNCTIONS: &str = include_str!("src/hook/hot-functions.txt");
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
@@ -26,12 +29,20 @@ fn main() -> io::Result<()> {
     for library in STAND_INS {
         fs::write(folder.join(format!("lib{library}.so")), ARCHIVES)?;
     }
-    let arguments = [format!("-L{}", folder.display()), "-static".into(), "-no-pie".into()];
-    if probe_runs(&folder, &arguments)? {
-        arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
-    } else {
-        println!("cargo::warning=no static C library was found, so the hook will start more slowly");
+    let layout = folder.join("layout.ld");
+    let sections: String =
+        HOT_FUNCTIONS.lines().map(|name| format!("*(.text.{name} .text.unlikely.{name})\n")).collect();
+    fs::write(&layout, format!("SECTIONS {{ .text.hook : {{\n{sections}}} }} INSERT AFTER .text;\n"))?;
+    let linking = [format!("-L{}", folder.display()), "-static".into(), "-no-pie".into()];
+    // Without RELRO there is one mapping fewer to make and protect, which is 3% of the hook's time.
+    let with_layout = [&linking[..], &[format!("-T{}", layout.display()), "-Wl,-z,norelro".into()]].concat();
+    for arguments in [&with_layout[..], &linking] {
+        if probe_runs(&folder, arguments)? {
+            arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
+            return Ok(());
+        }
     }
+    println!("cargo::warning=no static C library was found, so the hook will start more slowly");
     Ok(())
 }
 

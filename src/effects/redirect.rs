@@ -74,6 +74,7 @@ impl Walker<'_> {
     fn output(&mut self, path: &Text) -> Channel {
         self.note_socket(path);
         let (channel, write) = self.open_output(path);
+        write.iter().for_each(|write| self.spend_on_effect(write));
         self.pending.extend(write);
         channel
     }

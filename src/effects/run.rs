@@ -54,6 +54,7 @@ impl<'r, 'a> Run<'r, 'a> {
     }
 
     pub fn effect(&mut self, effect: Effect) {
+        self.walker.spend_on_effect(&effect);
         self.walker.segments[self.segment].effects.push(effect);
     }
 

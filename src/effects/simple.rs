@@ -101,7 +101,7 @@ impl Walker<'_> {
     fn begin(&mut self, launch: Launch) -> usize {
         self.spend_on_text(
             launch.source.len()
-                + launch.words.iter().map(|word| word.len() + size_of::<Text>()).sum::<usize>(),
+                + launch.words.iter().map(|word| word.len() + 4 * size_of::<Text>()).sum::<usize>(),
         );
         self.segments.push(Segment {
             source: launch.source.to_owned(),

@@ -11,7 +11,9 @@ use crate::shell::{self, Body, Chain, Command, Compound, Condition, Fault, Scrip
 
 /// Work is counted in steps, not time, so that a busy machine cannot change a verdict.
 const MAX_STEPS: usize = 1_000_000;
-const COMMAND_STEPS: usize = 16;
+const COMMAND_STEPS: usize = 8;
+/// A policy will look each written path up on disk.
+const WRITE_STEPS: usize = 48;
 const BYTES_PER_STEP: usize = 48;
 const MAX_DEPTH: usize = 2 * shell::MAX_DEPTH;
 
@@ -87,12 +89,24 @@ impl<'a> Walker<'a> {
         self.spend(count * self.scope.size() / 64)
     }
 
+    pub fn spend_on_effect(&mut self, effect: &Effect) {
+        let (paths, target) = match effect {
+            Effect::Write(target)
+            | Effect::WriteTree(target)
+            | Effect::MakeFolder(target)
+            | Effect::Change(Some(target)) => (1, target),
+            Effect::WriteInto { destination, names } => (names.len(), destination),
+            _ => return,
+        };
+        self.spend(paths * (WRITE_STEPS + target.joined.len() / 4));
+    }
+
     /// Runs one command's worth of work, one level deeper.
     pub fn deeper(&mut self, work: impl FnOnce(&mut Self)) {
         if self.depth == MAX_DEPTH {
             self.limit.get_or_insert("200 levels of commands that run commands");
         }
-        if self.spend(COMMAND_STEPS / 2) && self.spend_on_lookups(1) {
+        if self.spend(COMMAND_STEPS) && self.spend_on_lookups(1) {
             self.depth += 1;
             work(self);
             self.depth -= 1;

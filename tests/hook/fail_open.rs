@@ -5,6 +5,7 @@ use std::process::Stdio;
 
 use serde_json::json;
 
+use crate::hostile;
 use crate::support::{BINARY, World, has};
 
 const GREP: &str = "grep -rn x src";
@@ -68,37 +69,10 @@ fn large_ordinary_commands_are_still_judged() {
     );
 }
 
-/// Each is past a limit or not Bash at all.
-pub fn hostile_commands() -> Vec<String> {
-    let nested = |open: &str, close: &str| format!("{}ls{}", open.repeat(10_000), close.repeat(10_000));
-    vec![
-        "a|".repeat(500_000),
-        ")".repeat(1_000_000),
-        "a=(".repeat(300_000),
-        "$((".repeat(300_000),
-        nested("$(", ")"),
-        nested("( ", " )"),
-        nested("echo ${a:-", "}"),
-        nested("if ls; then ", "; fi"),
-        "ls && ".repeat(200_000) + "ls",
-        "(ls); ".repeat(100_000),
-        "env ".repeat(50_000) + "ls",
-        format!("echo {}", "{a,b}".repeat(40)),
-        format!("a=xx;{} echo $a", "a=$a$a;".repeat(60)),
-        format!("a='x x';{} echo $a", "a=\"$a $a\";".repeat(22)),
-        format!("{}ls{}", "for i in a b c d e f g h; do ".repeat(12), "; done".repeat(12)),
-        "f() { f; f; }; f".to_owned(),
-        "a='eval $a; eval $a'; eval $a".to_owned(),
-        (0..40_000).map(|number| format!("v{number}=$v0;")).collect(),
-        format!("rg {}", "-nnnnnnnnnnnnnnnnnnnn ".repeat(40_000)),
-        format!("echo {}", "x".repeat(10_000_000)),
-    ]
-}
-
 #[test]
 fn what_cannot_be_judged_passes_the_lock_and_fails_a_read_only_mode() {
     let world = World::new();
-    for command in hostile_commands() {
+    for command in hostile::unjudgeable() {
         assert_eq!(world.mode("build").bash(&command).verdict(), "pass", "{}", &command[..16]);
         let said = world.mode("ask").bash(&command);
         assert!(
@@ -107,6 +81,21 @@ fn what_cannot_be_judged_passes_the_lock_and_fails_a_read_only_mode() {
             &command[..16],
             said.text()
         );
+    }
+}
+
+#[test]
+fn heavy_commands_are_judged_within_half_a_gigabyte() {
+    let world = World::new();
+    world.mode("debug");
+    for command in hostile::heavy() {
+        let mut capped = assert_cmd::Command::from_std(world.process("/bin/sh"));
+        capped
+            .args(["-c", "ulimit -v 524288; exec \"$0\" hook", BINARY])
+            .write_stdin(world.bash_payload(&command));
+        let reply =
+            String::from_utf8(capped.assert().code(0).stderr("").get_output().stdout.clone()).unwrap();
+        assert!(!reply.contains("failed or ran out of time"), "{}", &command[..20]);
     }
 }
 

@@ -1,6 +1,6 @@
 //! awk, and a reader for its programs: where they print, and whether they run commands.
 
-use super::pattern::bracket_length;
+use super::pattern::{self, LONGEST_BRACKET};
 use super::text::{dump_of, reworded};
 use super::{Args, Program, Run, guarded};
 use crate::call::{Doubt, Hole, Reading, Text, Window};
@@ -149,15 +149,25 @@ fn closed_length(text: &str, quote: char) -> Option<usize> {
         at += match text.as_bytes()[at] {
             b'\n' => return None,
             b'\\' => 1 + text[at + 1..].chars().next()?.len_utf8(),
-            b'[' if quote == '/' => match bracket_length(&text[at..]).map(|length| &text[at..at + length]) {
-                // Unlike grep, awk reads `\]` inside brackets as an escape.
-                Some(bracket) if !bracket.contains('\\') => bracket.len(),
-                _ => 1,
-            },
+            b'[' if quote == '/' => bracket_length(&text[at..])?,
             b'[' => 1,
             _ => return Some(at + 1),
         };
     }
+}
+
+/// Unlike grep, awk reads a backslash in brackets as an escape.
+fn bracket_length(text: &str) -> Option<usize> {
+    let mut is_escaped = false;
+    let masked = text.bytes().take(LONGEST_BRACKET).map(|byte| {
+        let is_plain = is_escaped || byte == b'\\' || !byte.is_ascii();
+        is_escaped = byte == b'\\' && !is_escaped;
+        if is_plain { '_' } else { char::from(byte) }
+    });
+    let masked: String = masked.collect();
+    // With both an escape and a bare slash inside, awks disagree on where the regex ends.
+    pattern::bracket_length(&masked)
+        .filter(|&length| !(text[..length].contains('\\') && masked[..length].contains('/')))
 }
 
 /// The lines that a program of one rule selects by `NR`: `NR>=40 && NR<=90`, or `NR==40,NR==90`.

@@ -1,5 +1,8 @@
 //! The regex dialects of grep and sed, translated to that of the `regex` crate.
 
+/// Keeps a text full of unclosed brackets from being searched again and again.
+pub const LONGEST_BRACKET: usize = 256;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialect {
     /// `\|`, `\(` and `\+` are operators, and the bare characters are text.
@@ -7,10 +10,15 @@ pub enum Dialect {
     Extended,
 }
 
+/// Advice quotes only the start of a pattern, so only the start of a huge one is read.
+pub fn start_of(pattern: &str) -> &str {
+    &pattern[..pattern.floor_char_boundary(1_000)]
+}
+
 pub fn translate(pattern: &str, dialect: Dialect) -> String {
     const SWAPPED: &str = "|(){}+?";
     let is_basic = dialect == Dialect::Basic;
-    let (mut out, mut rest) = (String::new(), pattern);
+    let (mut out, mut rest) = (String::new(), start_of(pattern));
     // At the start of an alternative, `^` anchors and `*` has nothing to repeat.
     let mut is_start = true;
     while let Some(first) = rest.chars().next() {
@@ -54,9 +62,7 @@ pub fn translate(pattern: &str, dialect: Dialect) -> String {
 
 /// The length of the bracket expression that starts `text`, such as `[^]/[:space:]]`.
 pub fn bracket_length(text: &str) -> Option<usize> {
-    /// Keeps a text full of unclosed brackets from being searched again and again.
-    const LONGEST: usize = 256;
-    let inside = text[..text.floor_char_boundary(LONGEST)].strip_prefix('[')?;
+    let inside = text[..text.floor_char_boundary(LONGEST_BRACKET)].strip_prefix('[')?;
     let mut rest = inside.strip_prefix('^').unwrap_or(inside);
     rest = rest.strip_prefix(']').unwrap_or(rest);
     loop {

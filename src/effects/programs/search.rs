@@ -1,6 +1,6 @@
 //! grep and its relatives.
 
-use super::pattern::{Dialect, suffix_glob, translate};
+use super::pattern::{Dialect, start_of, suffix_glob, translate};
 use super::{Args, Program, Run, guarded, line_of, plain};
 use crate::call::{Doubt, Hole, Query, ReadKind, Reading, Text};
 use crate::language::Language;
@@ -132,23 +132,20 @@ fn query(program: &str, is_grep: bool, args: &Args, patterns: &[&Text]) -> Query
         "egrep" | "ugrep" | "ug" => Some(Dialect::Extended),
         _ => Some(if args.has("-E") { Dialect::Extended } else { Dialect::Basic }),
     };
-    let alternatives: Vec<String> = patterns
-        .iter()
-        .map(|pattern| pattern.likely())
-        .flat_map(|pattern| pattern.split('\n').map(str::to_owned).collect::<Vec<_>>())
-        .collect();
-    let is_known = !alternatives.is_empty()
-        && alternatives.iter().all(|pattern| Text::marked(pattern).literal().is_some());
-    let as_regex = |pattern: &String| match dialect {
+    let lines =
+        Text::marked(patterns.iter().map(|pattern| pattern.as_str()).collect::<Vec<_>>().join("\n")).likely();
+    let alternatives: Vec<&str> = start_of(&lines).split('\n').collect();
+    let is_known = !patterns.is_empty() && lines.literal().is_some();
+    let as_regex = |&pattern: &&str| match dialect {
         _ if is_fixed => regex::escape(pattern),
         Some(dialect) => translate(pattern, dialect),
-        None => pattern.clone(),
+        None => pattern.to_owned(),
     };
     let stays_fixed = is_fixed && alternatives.len() == 1;
-    let pattern = match &alternatives[..] {
+    let pattern = match alternatives[..] {
         _ if !is_known => None,
-        [only] if stays_fixed => Some(only.clone()),
-        all => Some(all.iter().map(as_regex).collect::<Vec<_>>().join("|")),
+        [only] if stays_fixed => Some(only.to_owned()),
+        _ => Some(alternatives.iter().map(as_regex).collect::<Vec<_>>().join("|")),
     };
     let is_smart =
         args.has("-S") && pattern.as_ref().is_some_and(|pattern| !pattern.contains(char::is_uppercase));

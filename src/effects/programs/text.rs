@@ -60,7 +60,13 @@ pub const ROWS: &[Program] = &[
     plain(&["diff", "colordiff"], "-U= -C= -x= -X= -I= -W= -L|--label=", rewording_filter),
     plain(&["tr"], "", |run, _| filter(run, &[], false, reworded)),
     plain(&["tee"], "", tee),
-    guarded(&["xxd"], "-a -b -C -d -e -E -i -p -u -c= -g= -l= -n= -o= -s= -r", writes_second_operand),
+    // xxd reads only an option's first letter, and takes any word after the input for the output.
+    guarded(
+        &["xxd"],
+        "-a? -b? -C? -d? -e? -E? -i? -p? -u? -r? -c= -g= -l= -n= -o= -s=",
+        writes_second_operand,
+    )
+    .leading(),
     guarded(
         &["base64", "base32"],
         "-d|-D|--decode -i|--ignore-garbage -w|--wrap= -b= -o|--output=>",

@@ -1,0 +1,53 @@
+#!/usr/bin/env python3
+"""Rewrites src/hook/hot-functions.txt, the functions that build.rs has the linker keep together.
+
+It runs the hook under callgrind on a sample of the cases. The commands are judged, never run.
+"""
+
+import json
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BINARY = ROOT / "target/release/aowlcode-mode"
+CONFIG = 'toolset = "builtin"\nlanguages = ["nim", "go"]\nallow = ["^make"]\nread_only = ["vendor/**"]\n[modes.x]\nnetwork = false\n'
+
+
+def payloads():
+    for cases, step in (("lock.jsonl", 12), ("read-only.jsonl", 16)):
+        for line in (ROOT / "fixtures" / cases).read_text().splitlines()[::step]:
+            yield {"tool_name": "Bash", "tool_input": {"command": json.loads(line)["command"]}}
+    for tool in ("Read", "Edit", "mcp__aowlcode__search"):
+        yield {"tool_name": tool, "tool_input": {"file_path": "src/a.nim"}}
+    for event in ("UserPromptSubmit", "Stop"):
+        yield {"hook_event_name": event, "prompt": "go"}
+
+
+def functions(home, set_up):
+    run = lambda *words, **more: subprocess.run(words, env={"HOME": home, "PATH": "/usr/bin"}, check=True, capture_output=True, **more)
+    payload = lambda fields: json.dumps({"session_id": "s", "cwd": home, "hook_event_name": "PreToolUse", "tool_use_id": "t", **fields}).encode()
+    for words in set_up:
+        run(BINARY, *words)
+    run(BINARY, "hook", input=payload({"hook_event_name": "SessionStart"}))
+    profile = Path(home, "profile")
+    for fields in payloads():
+        options = ("--tool=callgrind", "--demangle=no", "--compress-strings=no", f"--callgrind-out-file={profile}")
+        run("valgrind", *options, BINARY, "hook", input=payload(fields))
+        yield from re.findall(r"^fn=(_[ZR][^'\s]+|main)", profile.read_text(), re.M)
+
+
+def main():
+    subprocess.run(["cargo", "build", "--release", "--config", "profile.release.strip=false"], cwd=ROOT, check=True)
+    with tempfile.TemporaryDirectory() as plain, tempfile.TemporaryDirectory() as configured:
+        config = Path(configured, ".config/aowlcode-mode/config.toml")
+        config.parent.mkdir(parents=True)
+        config.write_text(CONFIG)
+        names = {*functions(plain, []), *functions(configured, [["guided"], ["mode", "plan", "--session", "s"]])}
+    # Without their hashes, the names outlast edits and compiler updates.
+    patterns = {re.sub(r"17h[0-9a-f]{16}E.*", "17h*", re.sub(r"Cs[0-9A-Za-z]{8,11}_", "Cs*_", name)) for name in names}
+    (ROOT / "src/hook/hot-functions.txt").write_text("".join(f"{pattern}\n" for pattern in sorted(patterns)))
+
+
+main()
