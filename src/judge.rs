@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use crate::advice::Adviser;
+use crate::advice::{Adviser, CONFIG_MISTAKE};
 use crate::call::{Call, Effect, Scene, Segment};
 use crate::config::Settings;
 use crate::host::{Permission, Profile, Reply, Tool};
 use crate::policy::lock::{Level, Lock, Outcome};
-use crate::policy::work::{Landmarks, Work, names_tool};
-use crate::policy::{Decision, Disk, Finding, Globs, Mode, Rule, Writes};
+use crate::policy::work::{Work, names_tool};
+use crate::policy::{Decision, Disk, Finding, Globs, Landmarks, Mode, Rule, Writes};
 use crate::{effects, environment};
 
 pub struct Judge<'a> {
@@ -97,7 +97,9 @@ impl Judge<'_> {
                 adviser.denial(call, segment.unwrap_or(&Segment::default()), finding, outline.as_deref())
             })
         } else {
-            self.advise(|adviser| adviser.refusal(&self.mode.name, call, segment, finding, &self.writable()))
+            let refusal = self
+                .advise(|adviser| adviser.refusal(&self.mode.name, call, segment, finding, &self.writable()));
+            refusal + if self.settings.modes.is_incomplete { CONFIG_MISTAKE } else { "" }
         };
         Some(Reply::Permission(
             if finding.decision == Decision::Ask { Permission::Ask } else { Permission::Deny },

@@ -12,7 +12,7 @@ pub mod workflow;
 pub use banner::{MAX_BANNER_BYTES, built_in_prompt};
 pub use denial::MAX_DENIAL_BYTES;
 pub use question::Question;
-pub use refusal::{describe, failure, permits};
+pub use refusal::{CONFIG_MISTAKE, describe, failure, permits};
 pub use template::mistake as template_mistake;
 pub use toolset::Toolset;
 

@@ -234,7 +234,7 @@ fn joined_glob(names: &[String]) -> Option<String> {
 /// The deepest folder that holds all of `paths`.
 fn common_folder<'p>(paths: &[&'p str]) -> &'p str {
     let is_folder = |folder: &&str| path::suffix(folder).is_none() && !folder.contains(['*', '?', '[']);
-    let mut enclosing = std::iter::successors(paths.first().copied(), |path| Some(path.rsplit_once('/')?.0));
+    let mut enclosing = path::ancestors(paths[0]);
     let found = enclosing
         .find(|folder| is_folder(folder) && paths.iter().all(|path| path::below(folder, path).is_some()));
     found.filter(|folder| !folder.is_empty()).unwrap_or("/")

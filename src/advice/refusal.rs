@@ -5,6 +5,9 @@ use crate::NAME;
 use crate::call::{Call, Doubt, Effect, Segment, Steering, Target, path};
 use crate::policy::{Decision, Finding, Globs, Mode, Policy, Regexes, Rule, Shell, Writes};
 
+pub const CONFIG_MISTAKE: &str =
+    " A mistake in the config may be the cause; `aowlcode-mode status` names it.";
+
 /// What a segment does, as a phrase: "writes notes.md". Paths below `folder` are given from there.
 pub fn describe(effect: &Effect, folder: &str) -> String {
     let place = |target: &Target| {

@@ -39,6 +39,11 @@ pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
 }
 
+/// The path, then each folder that holds it. The root is the empty text.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| Some(path.rsplit_once('/')?.0))
+}
+
 pub fn base_name(path: &str) -> &str {
     components(path).next_back().unwrap_or("")
 }

@@ -17,12 +17,15 @@ mod uninstall;
 
 use std::ffi::OsString;
 
+use anyhow::Context as _;
 use clap::{Parser, Subcommand};
 
 use crate::NAME;
+use crate::context::project_of_command;
 use crate::host::Host;
 use crate::policy::lock::Level;
 use crate::terminal::printable_lines;
+use crate::tools::scope::Scope;
 
 /// A subcommand's exit status.
 pub type Status = u8;
@@ -46,7 +49,6 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    // lock and modes
     /// Show the lock, the work mode, the intercepts and any mistake in the set-up (the default)
     Status(status::Arguments),
     /// Deny searches, dumps and walks of source, and raw compiler runs
@@ -67,7 +69,6 @@ enum Command {
         #[arg(long, default_value = "claude")]
         host: Host,
     },
-    // built-in answers
     /// Search text, grouped by file and capped; or file names with --files
     Search(search::Arguments),
     /// Say where a name is declared, and with --uses where it is used
@@ -78,7 +79,6 @@ enum Command {
     Show(show::Arguments),
     /// Run a Nim or Nimony compiler command and print its diagnostics without the noise
     Compile(compile::Arguments),
-    // set-up
     /// Wire the hook into your agents' settings
     Install(install::Arguments),
     /// Take the hook out of your agents' settings
@@ -87,7 +87,6 @@ enum Command {
     Doctor(doctor::Arguments),
     /// Print a completion script for your shell
     Completions(completions::Arguments),
-    // reports
     /// Show what the hook would have done to past sessions, from their transcripts
     Replay(replay::Arguments),
     /// Show the intercepts and escapes by day, kind, program and project
@@ -101,7 +100,6 @@ pub fn run(mut arguments: Vec<OsString>) -> Status {
     let cli = Cli::parse_from(arguments);
     let outcome: anyhow::Result<Status> = match cli.command {
         None => status::run(&cli.status),
-        // lock and modes
         Some(Command::Status(arguments)) => status::run(&arguments),
         Some(Command::Guided) => status::set_lock(Some(Level::Guided)),
         Some(Command::Strict) => status::set_lock(Some(Level::Strict)),
@@ -110,18 +108,15 @@ pub fn run(mut arguments: Vec<OsString>) -> Status {
         Some(Command::Mode(arguments)) => mode::run(&arguments),
         Some(Command::Explain(arguments)) => explain::run(&arguments),
         Some(Command::Hook { .. }) => unreachable!("`main` runs the hook before clap"),
-        // built-in answers
         Some(Command::Search(arguments)) => search::run(&arguments),
         Some(Command::Symbols(arguments)) => symbols::run(&arguments),
         Some(Command::Outline(arguments)) => outline::run(&arguments),
         Some(Command::Show(arguments)) => show::run(&arguments),
         Some(Command::Compile(arguments)) => compile::run(&arguments),
-        // set-up
         Some(Command::Install(arguments)) => install::run(&arguments),
         Some(Command::Uninstall(arguments)) => uninstall::run(&arguments),
         Some(Command::Doctor(arguments)) => doctor::run(&arguments),
         Some(Command::Completions(arguments)) => completions::run(&arguments),
-        // reports
         Some(Command::Replay(arguments)) => replay::run(&arguments),
         Some(Command::Stats(arguments)) => stats::run(&arguments),
     };
@@ -129,6 +124,12 @@ pub fn run(mut arguments: Vec<OsString>) -> Status {
         anstream::eprint!("{}", printable_lines(&format!("{NAME}: {error:#}")));
         2
     })
+}
+
+/// Where a built-in answer looks.
+fn scope() -> anyhow::Result<Scope> {
+    let cwd = std::env::current_dir().context("cannot find the current folder")?;
+    Ok(Scope::new(&cwd, &project_of_command(&cwd)))
 }
 
 fn print_json(value: &impl serde::Serialize) -> anyhow::Result<Status> {

@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::Status;
+use super::{Status, scope};
 use crate::tools::outline::outline;
 use crate::tools::page::Paging;
-use crate::tools::scope::Scope;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,5 +19,5 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
-    outline(&Scope::of_process()?, &arguments.paths, arguments.public, arguments.paging)?.print()
+    outline(&scope()?, &arguments.paths, arguments.public, arguments.paging)?.print()
 }

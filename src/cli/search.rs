@@ -1,8 +1,7 @@
 //! `search`: text search, or file names with `--files`.
 
-use super::Status;
+use super::{Status, scope};
 use crate::tools::file_names::search_names;
-use crate::tools::scope::Scope;
 use crate::tools::search::{Query, search};
 
 #[derive(clap::Args)]
@@ -20,5 +19,5 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let tool = if arguments.files { search_names } else { search };
-    tool(&Scope::of_process()?, &arguments.query)?.print()
+    tool(&scope()?, &arguments.query)?.print()
 }

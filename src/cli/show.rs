@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::Status;
+use super::{Status, scope};
 use crate::tools::page::Paging;
-use crate::tools::scope::Scope;
 use crate::tools::show::show;
 
 #[derive(clap::Args)]
@@ -19,5 +18,5 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
-    show(&Scope::of_process()?, &arguments.target, &arguments.paths, arguments.paging)?.print()
+    show(&scope()?, &arguments.target, &arguments.paths, arguments.paging)?.print()
 }

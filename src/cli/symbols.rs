@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::Status;
+use super::{Status, scope};
 use crate::tools::page::Paging;
-use crate::tools::scope::Scope;
 use crate::tools::symbols::symbols;
 
 #[derive(clap::Args)]
@@ -22,6 +21,5 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
-    symbols(&Scope::of_process()?, &arguments.name, &arguments.paths, arguments.uses, arguments.paging)?
-        .print()
+    symbols(&scope()?, &arguments.name, &arguments.paths, arguments.uses, arguments.paging)?.print()
 }

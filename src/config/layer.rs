@@ -60,6 +60,7 @@ impl Layer {
         layer.mistakes.sort_by_key(|mistake| mistake.at);
         // After a syntax error, the later complaints are only its echoes.
         if let Some(error) = errors.first() {
+            layer.modes.iter_mut().for_each(|mode| mode.may_lack_limit = true);
             layer.mistakes = vec![Located {
                 at: error.span().map_or(0, |span| span.start),
                 text: error.message().to_owned(),
@@ -160,8 +161,20 @@ impl Layer {
         }
         self.each_key(table(value)?, |layer, key, value| {
             let outcome = layer.mode_key(&mut mode, key, value);
-            // These two can only widen, so without them the mode is still no wider than was meant.
-            mode.is_broken |= outcome.is_err() && !matches!(key, "auto_allow" | "read_only_tools");
+            match key {
+                _ if outcome.is_ok() => {}
+                "extends"
+                | "writes"
+                | "shell"
+                | "network"
+                | "denied_tools"
+                | "allowed_write_paths"
+                | "allowed_bash_commands" => {
+                    mode.has_unreadable_limit = true;
+                }
+                "auto_allow" | "read_only_tools" => {}
+                _ => mode.may_lack_limit = true,
+            }
             outcome
         });
         self.modes.push(mode);

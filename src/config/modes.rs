@@ -22,8 +22,10 @@ pub struct Table {
     pub allowed_write_paths: Option<Vec<String>>,
     pub allowed_bash_commands: Option<Vec<String>>,
     pub auto_allow: Option<Vec<String>>,
-    /// Whether a key could not be read. It may have been the one that forbade most.
-    pub is_broken: bool,
+    /// Whether a limit's value could not be read. It may have been the tightest.
+    pub has_unreadable_limit: bool,
+    /// Whether a key is misspelled or may have been lost to a syntax error.
+    pub may_lack_limit: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -132,10 +134,16 @@ fn define(name: &str, layers: &[&Vec<Table>], depth: usize) -> Option<Definition
         (None, None) => tables().next().map(|_| plain(Policy::default(), Some(Mode::DEFAULT)))?,
     };
     for table in tables() {
-        if table.is_broken {
+        if table.has_unreadable_limit {
             return Some(closed(definition.base));
         }
         table.apply(&mut definition);
+        // A built-in mode keeps its own limits, but a custom one has no others to fall back on.
+        if table.may_lack_limit && Policy::built_in(name).is_none() {
+            let policy = &mut definition.policy;
+            (policy.writes, policy.allowed_write_paths) = (Writes::None, None);
+            policy.shell = policy.shell.min(Shell::ReadOnly);
+        }
     }
     Some(definition)
 }

@@ -22,6 +22,15 @@ impl Context {
         joined([self.judge().banner(), self.work_briefing(), self.access_briefing()])
     }
 
+    /// A subagent has a task of its own, so of the work mode it is told only the limits.
+    pub fn subagent_briefing(&self) -> Option<String> {
+        joined([
+            self.judge().banner(),
+            self.mode.limits_anything().then(|| self.work_limits()),
+            self.access_briefing(),
+        ])
+    }
+
     /// What has changed since the session was last told. One that never was is taken to know the defaults.
     pub fn news(&self) -> Option<String> {
         let untold = Told { lock: self.lock.baseline, mode: Mode::DEFAULT.to_owned(), access: Vec::new() };
@@ -65,10 +74,12 @@ impl Context {
             .prompt(&self.mode)
             .replace("{{PLAN_PATH}}", self.plan_path().as_deref().unwrap_or("your reply"));
         let prompt = &prompt[..prompt.floor_char_boundary(LONGEST_PROMPT)];
-        let limits =
-            if self.mode.limits_anything() { format!(" ({})", permits(&self.mode)) } else { String::new() };
-        (!prompt.is_empty() || !limits.is_empty())
-            .then(|| format!("Work mode: {}{limits}. {prompt}", self.mode.name).trim_end().to_owned())
+        let is_worth_saying = !prompt.is_empty() || self.mode.limits_anything();
+        is_worth_saying.then(|| format!("{} {prompt}", self.work_limits()).trim_end().to_owned())
+    }
+
+    fn work_limits(&self) -> String {
+        format!("Work mode: {} ({}).", self.mode.name, permits(&self.mode))
     }
 
     fn access_briefing(&self) -> Option<String> {

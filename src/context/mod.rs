@@ -4,6 +4,7 @@ mod briefing;
 mod status;
 mod steer;
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 pub use status::Status;
@@ -14,8 +15,7 @@ use crate::disk::RealDisk;
 use crate::environment::{self, Folders, variable};
 use crate::host::Host;
 use crate::judge::Judge;
-use crate::policy::Mode;
-use crate::policy::work::Landmarks;
+use crate::policy::{Landmarks, Mode};
 use crate::store::lock::{self, LockState};
 use crate::store::session::{Session, SessionId};
 
@@ -123,7 +123,7 @@ impl Context {
         let held =
             self.session.held.iter().filter(|_| self.settings.modes.is_incomplete).flat_map(|held| &held.1);
         landmarks.read_only.extend(self.settings.read_only.iter().chain(held).cloned());
-        if !self.mode.limits_anything() && landmarks.is_empty() {
+        if !self.mode.limits_anything() && !landmarks.has_read_only_paths() {
             return landmarks;
         }
         let text = |path: &Path| path::slashed(&path.to_string_lossy()).into_owned();
@@ -151,6 +151,8 @@ impl Context {
         landmarks
             .controls
             .extend(path::is_absolute(&self.scene.executable).then(|| self.scene.executable.clone()));
+        // A state folder that holds the project would make every write one to ask about.
+        landmarks.controls.retain(|control| path::below(control, &self.scene.project).is_none());
         landmarks
     }
 }
@@ -177,10 +179,16 @@ fn session_project(folders: &Folders, id: &SessionId) -> Option<String> {
 /// The project of a command typed in `cwd`. Hosts do not tell their shells, but a session's state does,
 /// so a `cd` cannot make another folder the project.
 pub fn project_of_command(cwd: &Path) -> PathBuf {
-    let of_session = || session_project(&Folders::find(), &shell_session()?.1);
-    variable("CLAUDE_PROJECT_DIR")
-        .or_else(of_session)
-        .map_or_else(|| environment::project_around(cwd), PathBuf::from)
+    let folders = Folders::find();
+    let of_session = || session_project(&folders, &shell_session()?.1);
+    let named = variable("CLAUDE_PROJECT_DIR").or_else(of_session).map(PathBuf::from);
+    // `~/.ssh` does not become a project by being the current folder: seen from the home, it is hidden.
+    let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
+    let hides_cwd = |home: &&Path| cwd.strip_prefix(home).is_ok_and(|inside| inside.iter().any(is_hidden));
+    let home = folders.home.as_deref();
+    named.unwrap_or_else(|| {
+        environment::checkout_around(cwd, home).or(home.filter(hides_cwd)).unwrap_or(cwd).to_owned()
+    })
 }
 
 /// Without a `project` from the host, it is the checkout around `cwd`, or else `cwd`.

@@ -8,8 +8,7 @@ use super::{Context, mode_of};
 use crate::call::path;
 use crate::environment::expand_tilde;
 use crate::policy::lock::Level;
-use crate::policy::work::Access;
-use crate::policy::{Mode, Policy};
+use crate::policy::{Access, Mode, Policy};
 use crate::store::lock::{self, LockState};
 use crate::store::session::Session;
 

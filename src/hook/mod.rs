@@ -47,7 +47,7 @@ fn answer(host: Host, payload: &Payload) {
         _ if context.lock.source == Source::Disabled => None,
         Event::BeforeTool(call) => return tool::answer(&mut context, payload, call),
         Event::SessionStart => start_session(&mut context),
-        Event::SubagentStart => context.briefing().map(Reply::Context),
+        Event::SubagentStart => context.subagent_briefing().map(Reply::Context),
         Event::Stop(last_message) => stop::answer(&mut context, last_message),
     };
     send(host, payload, reply);

@@ -7,10 +7,12 @@ mod mode;
 mod patterns;
 mod place;
 pub mod work;
+mod writes;
 
 pub use layout::Layout;
 pub use mode::{Mode, Policy, Shell, Writes};
 pub use patterns::{Globs, Regexes};
+pub use writes::{Access, Landmarks};
 
 use crate::call::{Effect, ReadKind};
 

@@ -1,6 +1,6 @@
 //! The one way a file is replaced: a reader sees the old bytes or the new, never a mix.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -10,6 +10,15 @@ const MAX_LINKS: usize = 40;
 /// Replaces the file at `path`, keeping its permissions, its owner and any symlink to it. A new file is
 /// private.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace(path, bytes, File::sync_all)
+}
+
+/// The same without waiting for the disk, for the hook's own state.
+pub fn write_quickly(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace(path, bytes, |_| Ok(()))
+}
+
+fn replace(path: &Path, bytes: &[u8], settle: fn(&File) -> io::Result<()>) -> io::Result<()> {
     let target = behind_links(path)?;
     let folder = target.parent().ok_or(io::ErrorKind::InvalidInput)?;
     fs::create_dir_all(folder)?;
@@ -24,6 +33,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
         }
         file.as_file().set_permissions(existing.permissions())?;
     }
+    settle(file.as_file())?;
     file.persist(&target)?;
     Ok(())
 }

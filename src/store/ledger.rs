@@ -21,6 +21,7 @@ const FOLDED_BYTES: usize = 256 * 1024;
 /// The newest rows stay whole, so that a call which reaches the hook twice still counts once.
 const WHOLE_ROWS: usize = 128;
 const LONGEST_PROJECT: usize = 512;
+const MOST_REOPENINGS: usize = 100;
 const ROW_START: &str = r#"{"v":"#;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -115,7 +116,7 @@ pub fn reset(state: &Path) -> io::Result<()> {
 /// The open ledger and its size. The lock lasts until the file is dropped.
 fn locked(state: &Path, try_lock: fn(&File) -> Result<(), fs::TryLockError>) -> io::Result<(File, u64)> {
     let open = || super::open(&state.join(FILE), OpenOptions::new().read(true).append(true).create(true));
-    loop {
+    for _ in 0..MOST_REOPENINGS {
         let file = open().or_else(|_| super::create_private_folder(state).and_then(|()| open()))?;
         super::wait_for(|| try_lock(&file))?;
         let metadata = file.metadata()?;
@@ -126,6 +127,7 @@ fn locked(state: &Path, try_lock: fn(&File) -> Result<(), fs::TryLockError>) -> 
         }
         return Ok((file, metadata.len()));
     }
+    Err(io::Error::other("the ledger keeps being replaced"))
 }
 
 fn regular(file: File) -> io::Result<File> {

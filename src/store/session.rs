@@ -9,8 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{VERSION, atomic};
 use crate::policy::lock::Level;
-use crate::policy::work::Access;
-use crate::policy::{Mode, Policy};
+use crate::policy::{Access, Mode, Policy};
 
 const FOLDER: &str = "sessions";
 /// A session that is idle for longer is forgotten, unless it holds something that the user chose.
@@ -101,7 +100,7 @@ impl Session {
         change(&mut session);
         if session != before {
             session.version = VERSION;
-            atomic::write(&id.file(state), &serde_json::to_vec(&session)?)?;
+            atomic::write_quickly(&id.file(state), &serde_json::to_vec(&session)?)?;
         }
         Ok(session)
     }

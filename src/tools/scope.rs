@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use ignore::WalkBuilder;
 
-use crate::context::project_of_command;
-use crate::environment::{Folders, expand_tilde, variable};
+use crate::environment::{Folders, expand_tilde};
 use crate::language::Language;
 use crate::terminal::printable_path;
 
@@ -26,18 +25,6 @@ impl Scope {
         let worktrees = project.join(".claude").join("worktrees");
         let worktree = cwd.ancestors().find(|folder| folder.parent() == Some(&worktrees));
         Self { project: worktree.map_or(project, Path::to_owned), cwd }
-    }
-
-    pub fn of_process() -> Result<Self> {
-        let cwd = std::env::current_dir().context("cannot find the current folder")?;
-        let project = project_of_command(&cwd);
-        // `~/.ssh` does not become a project by being the current folder; a checkout in `~/.config` is one.
-        let is_in_hidden_folder =
-            |home: &PathBuf| project.strip_prefix(home).is_ok_and(|inside| inside.iter().any(is_hidden));
-        let is_guess =
-            project == cwd && variable("CLAUDE_PROJECT_DIR").is_none() && !cwd.join(".git").exists();
-        let home = Folders::find().home.filter(|home| is_guess && is_in_hidden_folder(home));
-        Ok(Self::new(&cwd, home.as_ref().unwrap_or(&project)))
     }
 
     pub(super) fn cwd(&self) -> &Path {

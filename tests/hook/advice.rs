@@ -192,3 +192,14 @@ fn no_advice_names_what_the_work_mode_denies() {
     has(&plain(world.bash("head a.nim").text()), &["Run instead: aowlcode-mode show a.nim:1-10"]);
     has(&plain(world.bash("rg parseExpr").text()), &["Run instead: aowlcode-mode symbols parseExpr"]);
 }
+
+#[test]
+fn a_cd_does_not_widen_what_the_built_in_commands_open() {
+    let mut world = World::new();
+    world.start();
+    for (secret, session) in [(".ssh/key", ""), ("other/key", "one")] {
+        world.cwd = world.write(world.home().join(secret), "SECRET").parent().unwrap().into();
+        world.set("CLAUDE_CODE_SESSION_ID", session);
+        world.command(&["show", "key:1"]).env_remove("CLAUDE_PROJECT_DIR").assert().code(2).stdout("");
+    }
+}

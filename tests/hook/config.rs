@@ -109,6 +109,21 @@ fn a_broken_config_never_widens_a_mode() {
 }
 
 #[test]
+fn a_slip_closes_a_custom_mode_but_not_the_default_one() {
+    let mut world = World::new();
+    for (session, slip) in ["writs = \"none\"", "writes \"none\"", "writes = none please"].iter().enumerate()
+    {
+        world.user_config(&format!("[modes.build]\nauto_alow = []\n[modes.review]\n{slip}"));
+        world.session = session.to_string();
+        assert_eq!(world.edit("a").verdict(), "pass", "{slip}");
+        has(
+            world.mode("review").edit("a").text(),
+            &["Review mode does not allow Edit.", "mistake in the config"],
+        );
+    }
+}
+
+#[test]
 fn only_the_users_auto_allow_ever_says_allow() {
     let world = World::new();
     world.project_config("[modes.build]\nauto_allow = [\"bash\"]");

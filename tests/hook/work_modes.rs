@@ -75,6 +75,7 @@ fn a_mode_belongs_to_one_session() {
     for event in ["SessionStart", "SubagentStart"] {
         has(world.event(event, json!({"source": "resume"})).text(), &["guided", "Work mode: plan"]);
     }
+    assert!(!world.event("SubagentStart", json!({})).text().contains("write the plan"));
     world.run(&["off"]);
     assert_eq!(world.edit("a").verdict(), "deny");
     assert_eq!(world.run(&["status", "--short", "--session", "one"]), "off plan\n");

@@ -164,14 +164,19 @@ const SUBCOMMANDS: &[Program] = &[
         run.effect(Effect::Network);
         creates(run, args.operands.get(1).copied());
     }),
+    plain(&["bisect"], "", |run, args| {
+        if !matches!(args.all, [only] if only.as_str() == "log") {
+            run.change_here();
+        }
+    }),
     plain(&["fetch", "pull"], "", fetches_and_changes),
     plain(&["push", "send-email"], "", changes_remotely),
     plain(
         &[
             "add", "stage", "commit", "switch", "reset", "merge", "rebase", "cherry-pick", "revert", "am",
-            "bisect", "gc", "prune", "repack", "pack-refs", "maintenance", "update-ref", "update-index",
-            "read-tree", "write-tree", "commit-tree", "replace", "checkout-index", "filter-branch",
-            "filter-repo", "format-patch", "bundle", "rerere", "mergetool", "merge-file", "subtree",
+            "gc", "prune", "repack", "pack-refs", "maintenance", "update-ref", "update-index", "read-tree",
+            "write-tree", "commit-tree", "replace", "checkout-index", "filter-branch", "filter-repo",
+            "format-patch", "bundle", "rerere", "mergetool", "merge-file", "subtree",
         ],
         "",
         changes_here,

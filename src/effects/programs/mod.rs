@@ -37,6 +37,7 @@ const TABLE: &[&[Program]] = &[
     network::ROWS,
     compiler::ROWS,
     toolchains::ROWS,
+    toolchains::FORMATTERS,
     agent_tools::ROWS,
     own::ROWS,
 ];

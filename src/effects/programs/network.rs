@@ -32,7 +32,7 @@ pub const ROWS: &[Program] = &[
     plain(
         &[
             "ssh", "sftp", "ftp", "telnet", "nc", "ncat", "socat", "http", "aws", "gcloud", "az", "glab",
-            "helm", "npx", "bunx", "uvx",
+            "helm",
         ],
         "",
         acts_remotely,

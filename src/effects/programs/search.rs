@@ -5,13 +5,15 @@ use super::{Args, Program, Run, guarded, line_of, plain};
 use crate::call::{Doubt, Hole, Query, ReadKind, Reading, Text};
 use crate::language::Language;
 
+/// The last options are those of ugrep, which some hosts put in grep's place.
 const GREP: &str = "-n -r|-R|--recursive|--dereference-recursive -i|-y|--ignore-case -E|--extended-regexp
     -v|--invert-match -A|--after-context= -B|--before-context= -C|--context= -e|--regexp=
     -l|--files-with-matches -c|--count -g|--include= -F|--fixed-strings -P|--perl-regexp
     -w|--word-regexp -q|--quiet|--silent -o|--only-matching -f|--file= -m|--max-count=
     -L|--files-without-match -d|--directories= -D|--devices= --exclude= --exclude-dir= --exclude-from=
     --include-dir= --color|--colour? --label= --binary --binary-files= --group-separator= -#
-    --help|-V|--version -G -H -h -I -a -b -s -x -z -Z";
+    --help|-V|--version -G -H -h -I -a -b -s -x -z -Z
+    --filter=! --config?! --save-config?! --pager?! --view?!";
 
 pub const ROWS: &[Program] = &[
     plain(&["grep", "egrep", "fgrep", "rgrep", "ggrep"], GREP, search),

@@ -87,7 +87,7 @@ pub const ROWS: &[Program] = &[
             "jq", "cmp", "comm", "join", "paste", "fold", "fmt", "rev", "expand", "unexpand", "col", "colrm",
             "pr", "od", "hexdump", "strings", "look", "numfmt", "tsort", "factor", "expr", "bc", "yes",
             "zcat", "bzcat", "xzcat", "zgrep", "md5", "md5sum", "shasum", "sha1sum", "sha224sum",
-            "sha256sum", "sha384sum", "sha512sum", "b2sum", "cksum", "sum", "diffstat",
+            "sha256sum", "sha384sum", "sha512sum", "b2sum", "cksum", "sum",
         ],
         "",
         only_reads,

@@ -5,7 +5,7 @@ use super::{
     Args, Program, Run, changes_elsewhere, changes_here, changes_remotely, fetches, fetches_and_changes,
     guarded, only_reads, plain, prints_some_path, raw, subcommand, try_subcommand, unknown,
 };
-use crate::call::{Doubt, Text};
+use crate::call::{Doubt, Effect, Text};
 
 pub const ROWS: &[Program] = &[
     raw(&["go"], |run, args| subcommand(run, args.all, GO)),
@@ -30,6 +30,14 @@ pub const ROWS: &[Program] = &[
         ],
         version_or_unknown,
     ),
+    raw(&["npx", "bunx", "uvx"], |run, args| {
+        run.effect(Effect::Network);
+        runs_tool(run, args.all);
+    }),
+];
+
+/// These are also started through `npx`, `uv run` and `python -m`.
+pub const FORMATTERS: &[Program] = &[
     plain(
         &["black", "isort", "rustfmt", "nimpretty", "nph"],
         "--check|--diff|--check-only -l|--line-length= --edition=",
@@ -61,6 +69,17 @@ const GO_MOD: &[Program] = &[
 
 const CARGO: &[Program] = &[
     plain(&["version", "-V", "locate-project"], "", only_reads),
+    // Without `--locked` they may write Cargo.lock.
+    guarded(
+        &["tree", "metadata"],
+        "--locked|--frozen --offline --no-deps --workspace --all-features -d -p|--package= -i|--invert= -e=
+        --depth= --format-version=",
+        |run, args| {
+            if !args.has_any(&["--locked", "--no-deps"]) {
+                unknown(run, args)
+            }
+        },
+    ),
     plain(&["add", "remove", "update", "install", "uninstall", "vendor"], "", fetches_and_changes),
     plain(&["new", "init", "fix", "clean"], "", changes_here),
     plain(&["publish", "yank"], "", changes_remotely),
@@ -78,6 +97,7 @@ const PACKAGES: &[Program] = &[
     plain(&["install", "i", "ci", "add", "update", "upgrade", "sync", "lock"], "", fetches_and_changes),
     plain(&["remove", "rm", "uninstall", "init", "link", "prune", "dedupe"], "", changes_here),
     plain(&["publish", "unpublish"], "", changes_remotely),
+    raw(&["run", "exec", "x", "dlx"], |run, args| runs_tool(run, args.all)),
 ];
 
 /// Other managers run a project's script of the same name, or its build file, to answer these.
@@ -162,8 +182,14 @@ fn python(run: &mut Run, args: &Args) {
         [flag, module, rest @ ..] if flag.as_str() == "-m" && module.as_str() == "json.tool" => {
             JSON_TOOL.follow(run, rest)
         }
+        [flag, tool @ ..] if flag.as_str() == "-m" => runs_tool(run, tool),
         _ => version_or_unknown(run, args),
     }
+}
+
+fn runs_tool(run: &mut Run, words: &[Text]) {
+    run.doubt(Doubt::Program);
+    try_subcommand(run, &words[words.iter().take_while(|word| word.starts_with('-')).count()..], FORMATTERS);
 }
 
 /// A formatter rewrites its operands. With none it filters, or takes the whole folder.
@@ -178,8 +204,6 @@ fn rewrites(run: &mut Run, args: &Args) {
 }
 
 fn fixer(run: &mut Run, args: &Args) {
-    let formats = run.program() == "ruff"
-        && args.operands.first().is_some_and(|verb| verb.as_str() == "format")
-        && !args.has("--check");
+    let formats = args.operands.first().is_some_and(|verb| verb.as_str() == "format") && !args.has("--check");
     if formats || args.has("--write") { rewrites(run, args) } else { unknown(run, args) }
 }

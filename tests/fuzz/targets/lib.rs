@@ -6,8 +6,7 @@ use aowlcode_mode::config::Settings;
 use aowlcode_mode::host::{Host, Reply};
 use aowlcode_mode::judge::Judge;
 use aowlcode_mode::policy::lock::Level;
-use aowlcode_mode::policy::work::Landmarks;
-use aowlcode_mode::policy::{Disk, Entry};
+use aowlcode_mode::policy::{Landmarks, Disk, Entry};
 
 struct NoDisk;
 
