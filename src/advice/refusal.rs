@@ -3,6 +3,7 @@
 use super::{Adviser, Question, excerpt};
 use crate::NAME;
 use crate::call::{Call, Doubt, Effect, Segment, Steering, Target, path};
+use crate::policy::lock::Level;
 use crate::policy::{Decision, Finding, Globs, Mode, Policy, Regexes, Rule, Shell, Writes};
 
 pub const CONFIG_MISTAKE: &str =
@@ -155,8 +156,10 @@ impl Adviser<'_> {
             _ => "the user changes the mode (`/aowl-mode build`)",
         };
         let way = match finding.rule {
-            Rule::Unprovable => "Plain commands that only read do run; spell it as one.".to_owned(),
-            Rule::NoShell | Rule::UnlistedCommand | Rule::DeniedTool
+            Rule::Unprovable if self.level != Level::Strict => {
+                "Commands that provably only read still run; for the rest, tell the user what you would have run.".to_owned()
+            }
+            Rule::Unprovable | Rule::NoShell | Rule::UnlistedCommand | Rule::DeniedTool
                 if self.built_in_row(Question::Text).is_some() =>
             {
                 format!(

@@ -58,12 +58,12 @@ fn send(host: Host, payload: &Payload, reply: Option<Reply>) {
 }
 
 fn start_session(context: &mut Context) -> Option<Reply> {
-    let told = context.told_now();
+    let (told, project) = (context.told_now(), context.scene.project.clone());
     // A mode that was chosen while the config was broken is not pinned: the repaired config may name another.
     let pinned = (!context.settings.modes.is_incomplete).then(|| told.mode.clone());
     let _ = context.update_session(|session| {
         session.mode = session.mode.take().or(pinned);
-        session.told = Some(told);
+        (session.told, session.project) = (Some(told), project);
     });
     if let Some((state, id)) = context.folders.state.as_deref().zip(context.id.as_ref()) {
         Session::prune(state, id);

@@ -46,10 +46,15 @@ pub const FORMATTERS: &[Program] = &[
         },
     ),
     plain(
-        &["prettier", "eslint", "biome", "ruff", "clang-format", "autopep8", "yapf"],
-        "--write|--fix|--apply|--in-place|-w|-i --check|--diff --config=",
+        &["prettier", "eslint", "biome", "clang-format", "autopep8", "yapf"],
+        "--write|--fix|--apply|--in-place|-w|-i --config=",
         fixer,
     ),
+    plain(&["ruff"], "--write|--fix --check|--diff --config=", |run, args| {
+        let formats =
+            args.operands.first().is_some_and(|verb| verb.as_str() == "format") && !args.has("--check");
+        if formats { rewrites(run, args) } else { fixer(run, args) }
+    }),
 ];
 
 const GO: &[Program] = &[
@@ -204,6 +209,5 @@ fn rewrites(run: &mut Run, args: &Args) {
 }
 
 fn fixer(run: &mut Run, args: &Args) {
-    let formats = args.operands.first().is_some_and(|verb| verb.as_str() == "format") && !args.has("--check");
-    if formats || args.has("--write") { rewrites(run, args) } else { unknown(run, args) }
+    if args.has("--write") { rewrites(run, args) } else { unknown(run, args) }
 }
