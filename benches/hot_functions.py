@@ -12,7 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = ROOT / "target/release/aowlcode-mode"
-CONFIG = 'toolset = "builtin"\nlanguages = ["nim", "go"]\nallow = ["^make"]\nread_only = ["vendor/**"]\n[modes.x]\nnetwork = false\n'
+CONFIG = 'toolset = "builtin"\nlanguages = ["nim", "go"]\nallow = [\'^make\']\nwrappers = ["rtk"]\nread_only = ["vendor/**"]\n[modes.x]\nnetwork = false\n'
 
 
 def payloads():

@@ -146,6 +146,7 @@ impl Judge<'_> {
             shell_tool: self.host.tool_name(Tool::Shell).unwrap_or("Bash"),
             defers_tools: self.host.defers_tools,
             passes: self.mode.limits_anything().then_some(&passes),
+            passes_own_reads: Default::default(),
         })
     }
 }

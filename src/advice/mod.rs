@@ -9,6 +9,8 @@ mod template;
 mod toolset;
 pub mod workflow;
 
+use std::cell::OnceCell;
+
 pub use banner::{MAX_BANNER_BYTES, built_in_prompt};
 pub use denial::MAX_DENIAL_BYTES;
 pub use question::Question;
@@ -32,6 +34,8 @@ pub struct Adviser<'a> {
     pub defers_tools: bool,
     /// Whether a work mode that limits anything passes a call. No advice names one that it does not.
     pub passes: Option<&'a dyn Fn(&Call) -> bool>,
+    /// What it said of the built-in commands that only read, which all get the same answer.
+    pub passes_own_reads: OnceCell<bool>,
 }
 
 /// The first line of `text` in at most `most` bytes, with an ellipsis where it was cut.

@@ -125,9 +125,12 @@ impl Adviser<'_> {
     }
 
     pub fn built_in_row(&self, question: Question) -> Option<Row<'_>> {
-        row_in(BUILT_IN, question)
-            .map(|template| Row { template, answerer: Answerer::Shell })
-            .filter(|row| self.is_usable(row))
+        let row = Row { template: row_in(BUILT_IN, question)?, answerer: Answerer::Shell };
+        let is_usable = match question {
+            Check | Build => self.is_usable(&row),
+            _ => *self.passes_own_reads.get_or_init(|| self.is_usable(&row)),
+        };
+        is_usable.then_some(row)
     }
 
     fn is_usable(&self, row: &Row) -> bool {

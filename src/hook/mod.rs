@@ -1,12 +1,11 @@
 //! `aowlcode-mode hook`: one payload in, at most one reply out, and always exit 0.
 
 mod guard;
+mod input;
 mod prompt;
 mod stop;
 mod tool;
 mod verify;
-
-use std::io::Read;
 
 use bstr::ByteSlice;
 
@@ -14,9 +13,6 @@ use crate::context::Context;
 use crate::host::{Event, Host, Payload, Reply};
 use crate::store::lock::Source;
 use crate::store::session::Session;
-
-/// Far more than a model can write in one call.
-pub const MAX_PAYLOAD_BYTES: u64 = 64 << 20;
 
 /// Runs the hook with the arguments after `hook`. clap is not used: it costs a sixth of the hook's
 /// time, and hosts read its exit status for a usage error as a denial.
@@ -29,9 +25,7 @@ pub fn run<'a>(arguments: impl Iterator<Item = &'a str>) -> ! {
         _ => None,
     };
     // Even a call that will be ignored is read, so that the host does not write into a closed pipe.
-    let mut bytes = Vec::with_capacity(2048);
-    let is_whole = guard::input().take(MAX_PAYLOAD_BYTES).read_to_end(&mut bytes).is_ok();
-    if let Some(host) = host.filter(|_| is_whole)
+    if let (Ok(bytes), Some(host)) = (input::read(guard::input()), host)
         && let Some(payload) = host.profile().decode(&bytes.to_str_lossy())
     {
         answer(host, &payload);
