@@ -8,6 +8,7 @@ import json
 import re
 import subprocess
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -35,7 +36,9 @@ def functions(home, set_up):
     for fields in payloads():
         options = ("--tool=callgrind", "--demangle=no", "--compress-strings=no", f"--callgrind-out-file={profile}")
         run("valgrind", *options, BINARY, "hook", input=payload(fields))
-        yield from re.findall(r"^fn=(_[ZR][^'\s]+|main)", profile.read_text(), re.M)
+        # Without their hashes, the names outlast edits and compiler updates.
+        names = re.findall(r"^fn=(_[ZR][^'\s]+|main)", profile.read_text(), re.M)
+        yield from {re.sub(r"17h[0-9a-f]{16}E.*", "17h*", re.sub(r"Cs[0-9A-Za-z]{8,11}_", "Cs*_", name)) for name in names}
 
 
 def main():
@@ -44,10 +47,10 @@ def main():
         config = Path(configured, ".config/aowlcode-mode/config.toml")
         config.parent.mkdir(parents=True)
         config.write_text(CONFIG)
-        names = {*functions(plain, []), *functions(configured, [["guided"], ["mode", "plan", "--session", "s"]])}
-    # Without their hashes, the names outlast edits and compiler updates.
-    patterns = {re.sub(r"17h[0-9a-f]{16}E.*", "17h*", re.sub(r"Cs[0-9A-Za-z]{8,11}_", "Cs*_", name)) for name in names}
-    (ROOT / "src/hook/hot-functions.txt").write_text("".join(f"{pattern}\n" for pattern in sorted(patterns)))
+        runs = Counter([*functions(plain, []), *functions(configured, [["guided"], ["mode", "plan", "--session", "s"]])])
+    # Those that run most often come first, so that a usual call touches the fewest pages.
+    names = sorted(runs, key=lambda name: (-runs[name], name))
+    (ROOT / "src/hook/hot-functions.txt").write_text("".join(f"{name}\n" for name in names))
 
 
 main()

@@ -129,8 +129,8 @@ impl Context {
         let text = |path: &Path| path::slashed(&path.to_string_lossy()).into_owned();
         let profile = self.host.profile();
         let host_folder = self.folders.home.as_deref().map(|home| profile.folder_in(home));
-        let in_host_folder = [profile.user_settings, "config.toml", "config.json", "plugins"];
-        let in_project = [
+        let in_host_folder = vec![profile.user_settings, "config.toml", "config.json", "plugins"];
+        let in_project = vec![
             profile.project_settings,
             ".claude/settings.local.json",
             ".aowlcode/config.toml",
@@ -139,20 +139,12 @@ impl Context {
         landmarks.plan_file = self.plan_file();
         landmarks.host_plans =
             host_folder.as_ref().zip(profile.plans).map(|(folder, plans)| text(&folder.join(plans)));
-        landmarks.controls = [&self.folders.state, &self.folders.config]
-            .into_iter()
-            .flatten()
-            .map(|folder| text(folder))
-            .collect();
-        landmarks.controls.extend(
-            host_folder.iter().flat_map(|folder| in_host_folder.map(|name| text(&folder.join(name)))),
-        );
-        landmarks.controls.extend(in_project.map(|name| path::join(&self.scene.project, name)));
-        landmarks
-            .controls
-            .extend(path::is_absolute(&self.scene.executable).then(|| self.scene.executable.clone()));
-        // A state folder that holds the project would make every write one to ask about.
-        landmarks.controls.retain(|control| path::below(control, &self.scene.project).is_none());
+        let executable = Some(Path::new(&self.scene.executable)).filter(|path| path.is_absolute());
+        let whole =
+            [self.folders.state.as_deref(), self.folders.config.as_deref(), executable].into_iter().flatten();
+        landmarks.controls = whole.map(|path| (text(path), vec!["."])).collect();
+        landmarks.controls.extend(host_folder.map(|folder| (text(&folder), in_host_folder)));
+        landmarks.controls.push((self.scene.project.clone(), in_project));
         landmarks
     }
 }

@@ -13,8 +13,9 @@ pub struct Landmarks {
     /// Relative to the project.
     pub plan_file: Option<String>,
     pub host_plans: Option<String>,
-    /// This program's state, config and wiring: a write to one could loosen the mode.
-    pub controls: Vec<String>,
+    /// This program's state, config and wiring, as folders and the paths in each. A write to one could
+    /// loosen the mode.
+    pub controls: Vec<(String, Vec<&'static str>)>,
     pub read_only: Globs,
     pub access: Vec<Access>,
 }
@@ -50,8 +51,7 @@ impl Writer<'_> {
         let disk = self.work.disk;
         let place =
             if self.in_shell { Place::new(target, is_tree, disk) } else { Place::exact(target, disk) };
-        let controls: Vec<String> =
-            self.work.landmarks.controls.iter().map(|control| self.real(control)).collect();
+        let controls = self.controls();
         if controls.iter().any(|control| place.is_in(control)) {
             return LOOSENING;
         }
@@ -107,6 +107,15 @@ impl Writer<'_> {
             true => self.policy.shell != Shell::Any || self.policy.allowed_write_paths.is_some(),
             false => self.policy.limits_writes(),
         }
+    }
+
+    /// A state folder that holds the project would make every write one to ask about, so it is left out.
+    fn controls(&self) -> Vec<String> {
+        let folders = self.work.landmarks.controls.iter();
+        let paths =
+            folders.flat_map(|(folder, names)| names.iter().map(|name| self.real(&path::join(folder, name))));
+        let project = self.real(&self.work.scene.project);
+        paths.filter(|control| path::below(control, &project).is_none()).collect()
     }
 
     fn real(&self, path: &str) -> String {
