@@ -30,9 +30,7 @@ fn main() -> io::Result<()> {
         fs::write(folder.join(format!("lib{library}.so")), ARCHIVES)?;
     }
     let layout = folder.join("layout.ld");
-    let sections: String =
-        HOT_FUNCTIONS.lines().map(|name| format!("*(.text.{name} .text.unlikely.{name})\n")).collect();
-    fs::write(&layout, format!("SECTIONS {{ .text.hook : {{\n{sections}}} }} INSERT AFTER .text;\n"))?;
+    fs::write(&layout, layout_script())?;
     let linking = [format!("-L{}", folder.display()), "-static".into(), "-no-pie".into()];
     // Without RELRO there is one mapping fewer to make and protect, which is 3% of the hook's time.
     let with_layout = [&linking[..], &[format!("-T{}", layout.display()), "-Wl,-z,norelro".into()]].concat();
@@ -44,6 +42,28 @@ fn main() -> io::Result<()> {
     }
     println!("cargo::warning=no static C library was found, so the hook will start more slowly");
     Ok(())
+}
+
+/// The kernel maps 64 KB around each fault, and each such window costs the hook about 1% of its time.
+fn layout_script() -> String {
+    let mut code = String::from("*crt*.o(.text) *(.iplt)\n");
+    let mut constants = String::from("*.rcgu.o(.rodata.cst* .rodata..Lswitch*)\n");
+    for name in HOT_FUNCTIONS.lines() {
+        if name.ends_with(".o") {
+            code += &format!("*.a:{name}(.text .text.*)\n");
+            constants += &format!("*.a:{name}(.rodata .rodata.*)\n");
+        } else {
+            code += &format!("*(.text.{name} .text.unlikely.{name})\n");
+            constants += &format!("*(.rodata.{name})\n");
+        }
+    }
+    // Rust's nameless constants cannot be picked out, so the large named ones are moved away from them.
+    let cold = "*.a:*(.rodata .rodata.*) *.rlib:*(.rodata .rodata.*) *(.rodata._ZN11encoding_rs* .rodata._ZN*regex* .rodata._ZN*clap*)";
+    format!(
+        "SECTIONS {{ .text.hook : {{ {code} }} }} INSERT AFTER .init;\n\
+         SECTIONS {{ .rodata.hook : {{ {constants} *.rcgu.o(.rodata.str*) }} }} INSERT BEFORE .rodata;\n\
+         SECTIONS {{ .rodata.cold : {{ {cold} }} .eh_frame_hdr : {{ *(.eh_frame_hdr) }} }} INSERT AFTER .eh_frame;\n"
+    )
 }
 
 /// Whether a program that is linked this way builds and runs here.

@@ -203,6 +203,15 @@ fn peak_kilobytes(world: &World, hook: &Path, row: &Row) -> Option<f64> {
     peaks.max()?.map(f64::from)
 }
 
+/// A copy that will be read from disk, as an installed program is. A fresh copy lies in larger pages of
+/// the cache, and would start faster than it does in use.
+fn copy_uncached(from: &Path, to: PathBuf) -> Result<PathBuf> {
+    fs::copy(from, &to)?;
+    fs::File::open(&to)?.sync_all()?;
+    Command::new("dd").arg(format!("if={}", to.display())).args(["iflag=nocache", "count=0"]).output()?;
+    Ok(to)
+}
+
 fn main() -> Result<()> {
     let (files, words): (Vec<String>, Vec<String>) =
         env::args().skip(1).filter(|word| word != "--bench").partition(|word| word.ends_with(".jsonl"));
@@ -216,10 +225,8 @@ fn main() -> Result<()> {
         .collect();
     ensure!(!commands.is_empty(), "{} has no commands", source.display());
 
-    // Each program is copied, so that all three lie alike in the page cache.
     let folder = tempfile::tempdir()?;
-    let copy =
-        |from: &Path, name: &str| fs::copy(from, folder.path().join(name)).map(|_| folder.path().join(name));
+    let copy = |from: &Path, name: &str| copy_uncached(from, folder.path().join(name));
     let (source, built) = (folder.path().join("empty.c"), folder.path().join("built"));
     fs::write(&source, "int main(void) { return 0; }")?;
     ensure!(
