@@ -33,8 +33,9 @@ fn main() -> io::Result<()> {
     fs::write(&layout, layout_script())?;
     let linking = [format!("-L{}", folder.display()), "-static".into(), "-no-pie".into()];
     // Without RELRO there is one mapping fewer to make and protect, which is 3% of the hook's time.
-    let with_layout = [&linking[..], &[format!("-T{}", layout.display()), "-Wl,-z,norelro".into()]].concat();
-    for arguments in [&with_layout[..], &linking] {
+    let tuning = [format!("-T{}", layout.display()), "-Wl,-z,norelro,--wrap=_dl_get_origin".into()];
+    let tuned = [&linking[..], &tuning].concat();
+    for arguments in [&tuned[..], &linking] {
         if probe_runs(&folder, arguments)? {
             arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
             return Ok(());
@@ -69,12 +70,13 @@ fn layout_script() -> String {
 /// Whether a program that is linked this way builds and runs here.
 fn probe_runs(folder: &Path, arguments: &[String]) -> io::Result<bool> {
     let (source, probe) = (folder.join("probe.rs"), folder.join("probe"));
-    fs::write(&source, "fn main() { std::thread::spawn(|| std::env::args().count()).join().unwrap(); }")?;
+    let main = "fn main() { std::thread::spawn(|| std::env::args().count()).join().unwrap(); }";
+    fs::write(&source, [include_str!("src/no_libraries.rs"), main].concat())?;
     let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
     rustc.args(
         env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default().split('\x1f').filter(|flag| !flag.is_empty()),
     );
-    rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
+    rustc.arg("--edition=2024").args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
     rustc
         .args(arguments.iter().map(|argument| format!("-Clink-arg={argument}")))
         .arg(&source)

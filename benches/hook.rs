@@ -204,9 +204,12 @@ fn peak_kilobytes(world: &World, hook: &Path, row: &Row) -> Option<f64> {
 }
 
 /// A copy that will be read from disk, as an installed program is. A fresh copy lies in larger pages of
-/// the cache, and would start faster than it does in use.
+/// the cache, and starts faster than it will after a restart; `BENCH_FRESH=1` measures that.
 fn copy_uncached(from: &Path, to: PathBuf) -> Result<PathBuf> {
     fs::copy(from, &to)?;
+    if env::var_os("BENCH_FRESH").is_some() {
+        return Ok(to);
+    }
     fs::File::open(&to)?.sync_all()?;
     Command::new("dd").arg(format!("if={}", to.display())).args(["iflag=nocache", "count=0"]).output()?;
     Ok(to)
@@ -234,10 +237,7 @@ fn main() -> Result<()> {
         "cc failed"
     );
     let floor = copy(&built, "empty")?;
-    let hook = copy(
-        &env::var_os("BENCH_BINARY").map_or(env!("CARGO_BIN_EXE_aowlcode-mode").into(), PathBuf::from),
-        "aowlcode-mode",
-    )?;
+    let hook = copy(Path::new(env!("CARGO_BIN_EXE_aowlcode-mode")), "aowlcode-mode")?;
     let peer = env::split_paths(&env::var_os("PATH").unwrap_or_default())
         .find_map(|folder| copy(&folder.join(PEER), PEER).ok());
     if peer.is_none() {

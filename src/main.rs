@@ -39,6 +39,9 @@ extern "C" fn main(count: libc::c_int, pointers: *const *const libc::c_char) -> 
     start((0..count as usize).map(argument).map(std::os::unix::ffi::OsStrExt::from_bytes)).into()
 }
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod no_libraries;
+
 #[cfg(not(unix))]
 fn main() -> std::process::ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
