@@ -34,6 +34,8 @@ struct Row {
     /// The commands that put the product in the row's state.
     set_up: Vec<Vec<&'static str>>,
     has_config: bool,
+    /// The command to time, if it is not the hook.
+    arguments: Option<Vec<String>>,
     payloads: Vec<Value>,
     runs: usize,
 }
@@ -103,7 +105,22 @@ fn rows(commands: &[Value]) -> Vec<Row> {
             500,
         ));
     }
+    let longer = [pipeline; 10].join("; ");
+    for (name, arguments) in [
+        ("status", &["status"][..]),
+        ("explain, long pipeline", &["explain", pipeline]),
+        ("explain, ten of them", &["explain", &longer]),
+    ] {
+        let arguments = Some(arguments.iter().map(|word| word.to_string()).collect());
+        rows.push(Row { arguments, ..row(&format!("command {name}"), vec![json!({})], 500) });
+    }
     rows
+}
+
+impl Row {
+    fn arguments(&self) -> Vec<String> {
+        self.arguments.clone().unwrap_or_else(|| ["hook", "--host", self.host].map(String::from).into())
+    }
 }
 
 /// A throwaway home and project.
@@ -149,7 +166,7 @@ fn measure(row: &Row, hook: &Path, floor: &Path, peer: Option<&Path>) -> Result<
         fs::write(world.0.path().join(".config/aowlcode-mode/config.toml"), CONFIG)?;
     }
     let mut ours = world.command(hook);
-    ours.args(["hook", "--host", row.host]);
+    ours.args(row.arguments());
     time(
         &mut ours,
         &world
@@ -190,14 +207,9 @@ fn measure(row: &Row, hook: &Path, floor: &Path, peer: Option<&Path>) -> Result<
 fn peak_kilobytes(world: &World, hook: &Path, row: &Row) -> Option<f64> {
     let peaks = row.payloads.iter().step_by(row.payloads.len().div_ceil(100)).map(|fields| {
         let mut timed = world.command(Path::new("/usr/bin/time"));
-        let mut child = timed
-            .args(["-f", "%M"])
-            .arg(hook)
-            .args(["hook", "--host", row.host])
-            .stderr(Stdio::piped())
-            .spawn()
-            .ok()?;
-        child.stdin.take()?.write_all(world.payload(fields, 0).as_bytes()).ok()?;
+        let mut child =
+            timed.args(["-f", "%M"]).arg(hook).args(row.arguments()).stderr(Stdio::piped()).spawn().ok()?;
+        child.stdin.take()?.write_all(world.payload(fields, 0).as_bytes()).ok();
         String::from_utf8(child.wait_with_output().ok()?.stderr).ok()?.trim().parse::<u32>().ok()
     });
     peaks.max()?.map(f64::from)

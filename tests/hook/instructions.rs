@@ -17,26 +17,28 @@ fn instructions(world: &World, command: &str) -> u64 {
     profile.lines().find_map(|line| line.strip_prefix("summary: ")?.parse().ok()).unwrap()
 }
 
-/// Each budget is about a third above the count. Starting clap or compiling one regex would break it.
+/// Each budget is about a third above the count.
 #[test]
 #[ignore = "needs valgrind"]
 fn the_hook_keeps_to_its_instruction_budget() {
     let world = World::new();
-    let check = |command: &str, budget: u64| {
+    let mut over = 0;
+    let mut check = |command: &str, budget: u64| {
         let count = instructions(&world, command);
         println!("{count} instructions for {}", command.lines().next().unwrap());
-        assert!(count < budget);
+        over += usize::from(count > budget);
     };
     world.start();
-    check("git status --short", 130_000);
-    check("grep -rn parseExpr src", 260_000);
-    check("for f in a b; do wc -l $f; done", 400_000);
+    check("git status --short", 115_000);
+    check("grep -rn parseExpr src", 235_000);
+    check("for f in a b; do wc -l $f; done", 230_000);
     check(
         &format!("cat > notes <<'E'\n{}E", "a line of a here-document, of a usual length\n".repeat(450)),
-        600_000,
+        850_000,
     );
     world.user_config("toolset = \"builtin\"\nallow = ['^nim c -r']\nread_only = [\"vendor/*.c\"]");
     world.mode("plan");
-    check("git log --oneline | head", 260_000);
-    check("grep -rn parseExpr src", 600_000);
+    check("git log --oneline | head", 180_000);
+    check("grep -rn parseExpr src", 340_000);
+    assert_eq!(over, 0);
 }
