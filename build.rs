@@ -59,7 +59,8 @@ fn layout_script() -> String {
         }
     }
     // Rust's nameless constants cannot be picked out, so the large named ones are moved away from them.
-    let cold = "*.a:*(.rodata .rodata.*) *.rlib:*(.rodata .rodata.*) *(.rodata._ZN11encoding_rs* .rodata._ZN*regex* .rodata._ZN*clap*)";
+    let cold = "*.a:*(.rodata .rodata.*) *.rlib:*(.rodata .rodata.*) \
+                *(.rodata._ZN11encoding_rs* .rodata._ZN*regex* .rodata._ZN*clap*)";
     format!(
         "SECTIONS {{ .text.hook : {{ {code} }} }} INSERT AFTER .init;\n\
          SECTIONS {{ .rodata.hook : {{ {constants} *.rcgu.o(.rodata.str*) }} }} INSERT BEFORE .rodata;\n\
