@@ -122,4 +122,4 @@ class WorkModes(ClientTest):
     def test_verify_asks_for_three_repairs_at_most(self):
         self.set_verify("echo still $((40 + 2)); exit 1")
         attempts = [turn for number in range(6) for turn in (write(self.project / f"{number}.txt", "x\n"), "done")]
-        self.assertEqual(len(self.say("edit", *attempts).calls), 3)
+        self.assertEqual(len(self.say("edit", *attempts).calls), 1 + 3)
