@@ -1,9 +1,9 @@
 //! awk, and a reader for its programs: where they print, and whether they run commands.
 
-use super::pattern::{self, LONGEST_BRACKET};
 use super::text::{dump_of, reworded};
 use super::{Args, Program, Run, guarded};
 use crate::call::{Doubt, Hole, Reading, Text, Window};
+use crate::effects::pattern::{self, LONGEST_BRACKET};
 use crate::effects::streams::Channel;
 use crate::shell::is_name;
 

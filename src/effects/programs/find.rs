@@ -1,8 +1,8 @@
 //! Programs that list files: find, fd, tree and ls.
 
-use super::pattern::suffix_glob;
 use super::{Args, Program, Run, guard_words, guarded, plain, raw};
 use crate::call::{Doubt, Hole, ReadKind, Reading, Text, path};
+use crate::effects::pattern::suffix_glob;
 use crate::effects::streams::Flow;
 
 pub const ROWS: &[Program] = &[

@@ -10,7 +10,6 @@ mod find;
 mod git;
 mod network;
 mod own;
-mod pattern;
 mod search;
 mod sed;
 mod system;

@@ -1,8 +1,8 @@
 //! grep and its relatives.
 
-use super::pattern::{Dialect, start_of, suffix_glob, translate};
 use super::{Args, Program, Run, guarded, line_of, plain};
 use crate::call::{Doubt, Hole, Query, ReadKind, Reading, Text};
+use crate::effects::pattern::{Dialect, start_of, suffix_glob, translate};
 use crate::language::Language;
 
 /// The last options are those of ugrep, which some hosts put in grep's place.

@@ -1,9 +1,9 @@
 //! sed, and a reader for its scripts: which files they write, whether they run commands, what they print.
 
-use super::pattern::{Dialect, bracket_length, translate};
 use super::text::{dump_of, reworded, some_lines};
 use super::{Args, Program, Run, guarded};
 use crate::call::{Doubt, Hole, Query, Reading, Text, Window};
+use crate::effects::pattern::{Dialect, bracket_length, translate};
 
 pub const ROWS: &[Program] = &[guarded(
     &["sed", "gsed"],
