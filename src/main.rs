@@ -11,11 +11,10 @@ use aowlcode_mode::{cli, environment, hook};
 fn start<'a>(arguments: impl Iterator<Item = &'a OsStr> + Clone) -> u8 {
     let mut words = arguments.clone();
     environment::remember_executable(words.next().unwrap_or_default());
-    let words = words.map(|word| word.to_str().unwrap_or(""));
-    if words.clone().next().is_some_and(|first| first.eq_ignore_ascii_case("hook"))
-        && !words.clone().skip(1).eq(["--help"])
-    {
-        hook::run(words.skip(1));
+    let mut words = words.map(|word| word.to_str().unwrap_or(""));
+    let is_hook = words.next().is_some_and(|first| first.eq_ignore_ascii_case("hook"));
+    if is_hook && !words.clone().any(|word| matches!(word, "-h" | "--help")) {
+        hook::run(words);
     }
     // SAFETY: this is the call that Rust's own start-up makes, so that a closed pipe is an error and no
     // signal.
@@ -23,7 +22,11 @@ fn start<'a>(arguments: impl Iterator<Item = &'a OsStr> + Clone) -> u8 {
     unsafe {
         libc::signal(libc::SIGPIPE, libc::SIG_IGN);
     }
-    let status = cli::run(arguments.map(OsStr::to_owned).collect());
+    let status = cli::run(match is_hook {
+        // clap gets no other word of the hook's, since its usage error would read as a denial.
+        true => arguments.take(2).chain([OsStr::new("--help")]).map(OsStr::to_owned).collect(),
+        false => arguments.map(OsStr::to_owned).collect(),
+    });
     match std::io::stdout().flush() {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => 2,
         _ => status,
@@ -38,9 +41,6 @@ extern "C" fn main(count: libc::c_int, pointers: *const *const libc::c_char) -> 
     let argument = |index| unsafe { std::ffi::CStr::from_ptr(*pointers.add(index)) }.to_bytes();
     start((0..count as usize).map(argument).map(std::os::unix::ffi::OsStrExt::from_bytes)).into()
 }
-
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod no_libraries;
 
 #[cfg(not(unix))]
 fn main() -> std::process::ExitCode {
