@@ -39,13 +39,10 @@ impl Assembler {
 
     fn chain(&mut self) -> Result<Chain, Fault> {
         let are_patterns = matches!(self.peek(), Some(Token::Patterns(_)));
-        let mut chain = Chain {
-            links: vec![Link { runs: Condition::Always, pipeline: self.pipeline()? }],
-            in_background: false,
-        };
+        let mut chain = Chain { links: vec![self.link(Condition::Always)?], in_background: false };
         while let Some(&Token::Join(runs)) = self.peek() {
             self.tokens.next();
-            chain.links.push(Link { runs, pipeline: self.pipeline()? });
+            chain.links.push(self.link(runs)?);
         }
         match self.peek() {
             Some(Token::Semicolon | Token::Ampersand) => {
@@ -57,6 +54,17 @@ impl Assembler {
             _ => {}
         }
         Ok(chain)
+    }
+
+    fn link(&mut self, runs: Condition) -> Result<Link, Fault> {
+        let (mut is_negated, mut is_timed) = (false, false);
+        while let Some((_, prefix)) =
+            self.tokens.next_if(|(_, token)| matches!(token, Token::Not | Token::Time))
+        {
+            is_negated ^= matches!(prefix, Token::Not);
+            is_timed |= matches!(prefix, Token::Time);
+        }
+        Ok(Link { runs, is_negated, is_timed, pipeline: self.pipeline()? })
     }
 
     fn pipeline(&mut self) -> Result<Vec<Command>, Fault> {

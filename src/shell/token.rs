@@ -18,6 +18,8 @@ pub enum Token {
         with_stderr: bool,
     },
     Join(Condition),
+    Not,
+    Time,
     Semicolon,
     Ampersand,
     Newline,
@@ -86,7 +88,7 @@ impl Lexer<'_> {
                 continue;
             }
             spend(&mut self.reader.words, 1, MAX_WORDS, "100,000 words")?;
-            let Some(token) = self.token(matches!(last, Some(Token::Pipe { .. })))? else { continue };
+            let token = self.token(matches!(last, Some(Token::Pipe { .. })))?;
             match token {
                 Token::Open(..) => {
                     spend(&mut self.reader.compounds, 1, MAX_COMPOUNDS, "5,000 compound commands")?;
@@ -104,8 +106,7 @@ impl Lexer<'_> {
         }
     }
 
-    /// The next token, or `None` after a keyword that changes nothing here (`!`, `time`).
-    fn token(&mut self, after_pipe: bool) -> Result<Option<Token>, Fault> {
+    fn token(&mut self, after_pipe: bool) -> Result<Token, Fault> {
         let start = self.at;
         let test = |lexer: &mut Self, words: Vec<Word>| {
             let redirects = lexer.redirects()?;
@@ -132,15 +133,15 @@ impl Lexer<'_> {
                 closer @ ("fi" | "done" | "esac" | "}") => self.close(closer)?,
                 "[[" => self.condition().and_then(|words| test(self, words))?,
                 "function" => self.required_word().and_then(|name| self.function(&name))?,
-                "!" => return Ok(None),
-                "time" if !after_pipe && self.time_options() => return Ok(None),
+                "!" => Token::Not,
+                "time" if !after_pipe && self.time_options() => Token::Time,
                 _ => {
                     self.at = start;
                     self.simple_command()?
                 }
             },
         };
-        Ok(Some(token))
+        Ok(token)
     }
 
     fn operator(&mut self) -> Result<Token, Fault> {

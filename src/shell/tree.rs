@@ -15,6 +15,11 @@ pub struct Chain {
 #[derive(Debug)]
 pub struct Link {
     pub runs: Condition,
+    /// `!` stands before the pipeline, an odd number of times.
+    pub is_negated: bool,
+    /// The keyword `time` stands before the pipeline.
+    pub is_timed: bool,
+    /// A stage that `|&` follows has `2>&1` as its last redirection, though not in its `source`.
     pub pipeline: Vec<Command>,
 }
 
