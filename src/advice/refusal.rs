@@ -104,11 +104,11 @@ pub fn permits(mode: &Mode) -> String {
 pub fn failure(mode: &str, tool: &str) -> String {
     [
         &title(mode),
-        " mode does not allow ",
-        &excerpt(tool, 80),
-        ". ",
+        " mode does not allow a call that it could not judge: ",
         NAME,
-        " failed or ran out of time while judging the call, so none of it ran. Try a shorter, plainer one.",
+        " failed or ran out of time while judging this use of ",
+        &excerpt(tool, 80),
+        ", so none of it ran. Try a shorter, plainer one.",
     ]
     .concat()
 }
@@ -132,22 +132,29 @@ impl Adviser<'_> {
         let subject =
             match segment.filter(|segment| call.action.command().is_some() && !segment.source.is_empty()) {
                 Some(segment) => format!("`{}`", excerpt(&segment.source, 120)),
-                None => "It".to_owned(),
+                None if call.action.command().is_some() => "the command".to_owned(),
+                None => tool.clone(),
             };
         let deed = finding.effect.as_ref().map_or(String::new(), |effect| describe(effect, &self.scene.cwd));
-        let why = match finding.rule {
-            Rule::DeniedTool => "The mode denies this tool.".to_owned(),
-            Rule::NoShell => "The mode has no shell.".to_owned(),
-            Rule::UnlistedCommand => format!("{subject} is not among the mode's allowed commands."),
-            Rule::UnknownTool => {
-                "It is not known to be read-only; `read_only_tools` in the config can say so.".to_owned()
+        let did = |end: &str| format!("{subject} {deed}{end}");
+        let (what, why) = match finding.rule {
+            Rule::DeniedTool => (tool.as_str(), "it is among the mode's denied tools.".to_owned()),
+            Rule::NoShell => ("shell commands", "it has no shell.".to_owned()),
+            Rule::UnlistedCommand => {
+                ("this command", format!("{subject} is not among its allowed commands."))
             }
-            Rule::ReadOnlyPath => format!("{subject} {deed}, and that is marked read-only."),
-            Rule::Loosening => format!("{subject} {deed}, which could loosen the mode."),
-            _ => format!("{subject} {deed}."),
+            Rule::UnknownTool => (
+                "a tool that may write",
+                format!("{tool} is not known to only read; `read_only_tools` in the config can say so."),
+            ),
+            Rule::ReadOnlyPath => ("a write to a read-only path", did(", and that is marked read-only.")),
+            Rule::Loosening => ("a change to its own limits", did(", which could loosen the mode.")),
+            Rule::Unprovable => ("what it cannot prove harmless", did(".")),
+            Rule::Network => ("use of the network", did(".")),
+            _ => ("this change", did(".")),
         };
         if finding.decision == Decision::Ask {
-            return format!("{title} mode needs the user's approval for {tool}. {why}");
+            return format!("{title} mode needs the user's approval: {why}");
         }
         let until = match finding.rule {
             Rule::ReadOnlyPath => {
@@ -173,7 +180,7 @@ impl Adviser<'_> {
             _ => "Go on with what the mode allows, and tell the user what you would have done.".to_owned(),
         };
         format!(
-            "{title} mode does not allow {tool}. {why}\n{NAME} ran none of the call, and it will stay \
+            "{title} mode does not allow {what}: {why}\n{NAME} ran none of the call, and it will stay \
              denied until {until}. {way}"
         )
     }

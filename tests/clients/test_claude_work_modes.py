@@ -50,7 +50,7 @@ class WorkModes(ClientTest):
         self.say("go", *own, subagent(delegated))
         for read, edit, echo in (own, delegated):
             self.assertIn("# app", read.result)
-            self.assertIn("Plan mode does not allow Edit.", edit.result)
+            self.assertIn("Plan mode does not allow this change: Edit writes", edit.result)
             self.assert_denied_by_plan(echo)
         self.assertEqual(readme.read_text(), "# app\n")
         self.assertFalse(self.new_file.exists())

@@ -118,7 +118,7 @@ fn a_slip_closes_a_custom_mode_but_not_the_default_one() {
         assert_eq!(world.edit("a").verdict(), "pass", "{slip}");
         has(
             world.mode("review").edit("a").text(),
-            &["Review mode does not allow Edit.", "mistake in the config"],
+            &["Review mode does not allow this change: Edit writes", "mistake in the config"],
         );
     }
 }

@@ -147,7 +147,7 @@ fn a_patch_is_a_write_to_each_file_that_it_names() {
         "*** Add File: .aowlcode/plans/one.md\r\n*** Delete File: a.nim",
         "junk",
     ] {
-        has(patch(lines).text(), &["Plan mode does not allow apply_patch."]);
+        has(patch(lines).text(), &["Plan mode does not allow this change: apply_patch writes"]);
     }
     // Codex would run a call that the hook asked about.
     world.expect("deny", &["aowlcode-mode mode build"]);

@@ -13,7 +13,7 @@ const PLAN: &str = ".aowlcode/plans/one.md";
 fn plan_writes_only_its_plan_files() {
     let world = World::new();
     let said = world.mode("plan").edit("src/a.nim");
-    assert!(said.text().starts_with("Plan mode does not allow Edit."), "{}", said.text());
+    assert!(said.text().starts_with("Plan mode does not allow this change: Edit writes"), "{}", said.text());
     has(said.text(), &["will stay denied until the user changes the mode", PLAN]);
     for (path, verdict) in [
         (PLAN.into(), "pass"),
