@@ -25,13 +25,7 @@ fn escaped(text: &str) -> Option<(char, usize)> {
         b'x' => return number(1, 16, 2),
         b'u' => return number(1, 16, 4),
         b'U' => return number(1, 16, 8),
-        b'c' => {
-            return text
-                .as_bytes()
-                .get(1)
-                .filter(|key| key.is_ascii())
-                .map(|key| (char::from(key & 0x1f), 2));
-        }
+        b'c' => return text.get(1..2).map(|key| (char::from(key.as_bytes()[0] & 0x1f), 2)),
         b'a' => '\x07',
         b'b' => '\x08',
         b'e' | b'E' => '\x1b',

@@ -16,9 +16,9 @@ pub struct Pending {
 }
 
 impl<'a> Lexer<'a> {
-    pub fn here_document(&mut self, strips_tabs: bool) -> Result<Redirection, Fault> {
+    pub fn here_document(&mut self, word: Word, strips_tabs: bool) -> Result<Redirection, Fault> {
         let (mut delimiter, mut is_quoted) = (String::new(), false);
-        for part in self.required_word()? {
+        for part in word {
             is_quoted |= matches!(part, Part::Quoted(_));
             let (Part::Bare(text) | Part::Quoted(text)) = part else { return Err(Fault::Syntax) };
             delimiter.push_str(&text);

@@ -1,10 +1,8 @@
-//! A position in shell text, and the small steps that the token, word and here-document readers share.
+//! A position in shell text, and the small steps that the readers of masks, words and here-documents share.
 
 use super::heredoc::Pending;
-use super::{Fault, MAX_DEPTH, Reader};
-
-/// Enough of a command to recognise it in a denial or in `explain`.
-const QUOTED_BYTES: usize = 1_000;
+use super::mask::Masked;
+use super::{Fault, MAX_DEPTH, Reader, Script};
 
 pub struct Lexer<'a> {
     pub reader: &'a mut Reader,
@@ -14,11 +12,13 @@ pub struct Lexer<'a> {
     pub in_substitution: bool,
     /// Here-documents whose bodies start after the next newline.
     pub pending: Vec<Pending>,
+    pub masked: Masked,
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(reader: &'a mut Reader, text: &'a str, depth: usize) -> Self {
-        Self { reader, text, at: 0, depth, in_substitution: false, pending: Vec::new() }
+        let (at, in_substitution, pending, masked) = Default::default();
+        Self { reader, text, at, depth, in_substitution, pending, masked }
     }
 
     pub fn rest(&self) -> &'a str {
@@ -39,10 +39,6 @@ impl<'a> Lexer<'a> {
         found
     }
 
-    pub fn expect(&mut self, expected: &str) -> Result<(), Fault> {
-        self.eat(expected).then_some(()).ok_or(Fault::Syntax)
-    }
-
     /// Takes the first of `choices` that comes next.
     pub fn eat_any(&mut self, choices: &[&'static str]) -> Option<&'static str> {
         choices.iter().copied().find(|choice| self.eat(choice))
@@ -59,14 +55,6 @@ impl<'a> Lexer<'a> {
         self.take(rest.bytes().position(|byte| !wanted(byte)).unwrap_or(rest.len()))
     }
 
-    pub fn take_character(&mut self) -> &'a str {
-        self.take(self.rest().chars().next().map_or(0, char::len_utf8))
-    }
-
-    pub fn skip_continuations(&mut self) {
-        while self.eat("\\\n") {}
-    }
-
     /// Skips spaces, continued lines and a comment, up to the next token or newline.
     pub fn skip_blanks(&mut self) {
         loop {
@@ -79,10 +67,16 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// The text from `start` to `end`, for quoting.
-    pub fn source(&self, start: usize, end: usize) -> String {
-        let text = &self.text[start..end];
-        text[..text.floor_char_boundary(QUOTED_BYTES)].to_owned()
+    pub fn eat_after_blanks(&mut self, expected: &str) -> bool {
+        self.skip_blanks();
+        self.eat(expected)
+    }
+
+    pub fn lines(&mut self, script: &mut Script) -> Result<(), Fault> {
+        while self.peek().is_some() {
+            script.extend(self.script()?);
+        }
+        Ok(())
     }
 
     pub fn descend(&mut self) -> Result<(), Fault> {

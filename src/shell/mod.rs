@@ -1,15 +1,14 @@
 //! Bash text to a small owned tree of words and redirections.
 //!
-//! tree-sitter-bash misreads about one real command in ten without saying so, nearly always at a word,
-//! a redirection or a here-document. So a quote-aware pass reads those into tokens, and the grammar
-//! is given an ASCII skeleton from which it supplies the nesting.
+//! tree-sitter-bash misreads about one real command in ten without saying so, nearly always at a word
+//! or a here-document. So a quote-aware pass lifts those out and leaves masks (`mask.rs`), and the
+//! grammar finds the commands, redirections, pipelines, lists and compounds in the rest (`grammar.rs`).
 
-mod assemble;
 mod escape;
+mod grammar;
 mod heredoc;
 mod lexer;
-mod nesting;
-mod token;
+mod mask;
 mod tree;
 mod word;
 
@@ -34,7 +33,8 @@ pub enum Fault {
 /// Reads the scripts of one call, within limits that they share.
 #[derive(Default)]
 pub struct Reader {
-    grammar: nesting::Grammar,
+    /// Made on first use: a command that is only words needs none.
+    parser: Option<tree_sitter::Parser>,
     bytes: usize,
     reread: usize,
     words: usize,
@@ -52,11 +52,13 @@ impl Reader {
     fn read_into(&mut self, text: &str, script: &mut Script) -> Result<(), Fault> {
         spend(&mut self.bytes, text.len(), MAX_BYTES, "4 MB of shell text")?;
         // Hosts differ on whether a NUL ends the command or is dropped.
-        if text.contains('\0') {
-            return Err(Fault::Syntax);
-        }
+        require(!text.contains('\0'))?;
         Lexer::new(self, text.trim_start_matches('\u{feff}'), 0).lines(script)
     }
+}
+
+fn require(holds: bool) -> Result<(), Fault> {
+    if holds { Ok(()) } else { Err(Fault::Syntax) }
 }
 
 fn spend(spent: &mut usize, amount: usize, most: usize, limit: &'static str) -> Result<(), Fault> {

@@ -1,36 +1,35 @@
 //! One word: its quoting, and the expansions in it.
 
+use std::mem;
+
 use super::lexer::{Lexer, is_name_byte, is_separator};
-use super::{Fault, MAX_WORDS, Parameter, Part, Script, Word, is_assignment, spend, unescape};
+use super::{Fault, MAX_WORDS, Parameter, Part, Script, Word, bare, is_assignment, require, spend, unescape};
 
 /// Longest first, so that `:-` is not read as `:`.
 const OPERATORS: &[&str] = &[
     ":-", ":=", ":?", ":+", "##", "%%", "//", "^^", ",,", "-", "=", "?", "+", "#", "%", "/", "^", ",", ":",
     "@",
 ];
+const UNARY_TESTS: &[u8] = b"abcdefghknoprstuvwxzGLNORS";
 
-/// Where text is read in which only `$`, backticks and backslashes are special.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Quoting {
-    DoubleQuotes,
-    /// A here-document or an arithmetic expression, which has been cut out and ends with the text.
-    Body,
-}
-
-impl Lexer<'_> {
+impl<'a> Lexer<'a> {
     /// The next word, which is empty if an operator or the end comes first.
     pub fn word(&mut self) -> Result<Word, Fault> {
+        self.word_or_regex(false)
+    }
+
+    /// In the regex after `=~`, `|` and all that is in parentheses belong to the word.
+    fn word_or_regex(&mut self, is_regex: bool) -> Result<Word, Fault> {
         let mut word = Word::new();
         while let Some(byte) = self.peek() {
             match (byte, self.peek_past(1)) {
-                (b'<' | b'>', Some(b'(')) => {
-                    self.at += 2;
-                    let script = self.substitution()?;
-                    word.push(if byte == b'<' {
-                        Part::ReadsFrom(script)
-                    } else {
-                        Part::WritesTo(script.into())
-                    });
+                (b'<', Some(b'(')) => word.push(Part::ReadsFrom(self.substitution("<(")?)),
+                (b'>', Some(b'(')) => word.push(Part::WritesTo(self.substitution(">(")?.into())),
+                (b'|', _) if is_regex => push_bare(&mut word, self.take(1)),
+                (b'(', _) if is_regex => {
+                    push_bare(&mut word, self.take(1));
+                    word.extend(self.enclosed(b')', false)?);
+                    push_bare(&mut word, ")");
                 }
                 (b'(', _) if ends_with(&word, &['=']) && is_assignment(&word) => word.push(self.array()?),
                 (b'(', next) if ends_with(&word, &['*', '?', '+', '@', '!']) && next != Some(b')') => {
@@ -55,7 +54,7 @@ impl Lexer<'_> {
         match self.peek() {
             Some(b'\\') => {
                 self.at += 1;
-                match self.take_character() {
+                match self.take(self.rest().ceil_char_boundary(1)) {
                     "\n" => {}
                     "" => push_quoted(word, "\\"),
                     escaped => push_quoted(word, escaped),
@@ -68,10 +67,7 @@ impl Lexer<'_> {
                 // In "${x:-'$(y)'}" the single quotes pair up but do not quote.
                 if in_quotes { word.extend(self.body(text)?) } else { push_quoted(word, text) }
             }
-            Some(b'"') => {
-                self.at += 1;
-                self.quoted(word, Quoting::DoubleQuotes)?;
-            }
+            Some(b'"') => self.quoted(word, Some(b'"'))?,
             Some(b'$') => self.dollar(word, in_quotes)?,
             Some(b'`') => word.push(Part::Output { script: self.backticks(false)?, is_quoted: in_quotes }),
             _ => push_bare(
@@ -82,23 +78,25 @@ impl Lexer<'_> {
         Ok(())
     }
 
-    fn count_piece(&mut self) -> Result<(), Fault> {
+    pub fn count_piece(&mut self) -> Result<(), Fault> {
         spend(&mut self.reader.words, 1, MAX_WORDS, "100,000 words")
     }
 
     /// The parts of a here-document's body or an arithmetic expression.
     pub fn body(&mut self, text: &str) -> Result<Word, Fault> {
         let mut word = Word::new();
-        self.within(text, |inner| inner.quoted(&mut word, Quoting::Body))?;
+        self.within(text, |inner| inner.quoted(&mut word, None))?;
         Ok(word)
     }
 
-    fn quoted(&mut self, word: &mut Word, quoting: Quoting) -> Result<(), Fault> {
-        let in_quotes = quoting == Quoting::DoubleQuotes;
+    /// Text in which only `$`, backticks and backslashes are special, between two `quote`s or to the end.
+    fn quoted(&mut self, word: &mut Word, quote: Option<u8>) -> Result<(), Fault> {
+        let in_quotes = quote.is_some();
         let parts_before = word.len();
+        self.at += usize::from(in_quotes);
+        let is_special = |byte| matches!(byte, b'\\' | b'$' | b'`') || Some(byte) == quote;
         loop {
-            let text =
-                self.take_while(|byte| !(matches!(byte, b'\\' | b'$' | b'`') || (byte == b'"' && in_quotes)));
+            let text = self.take_while(|byte| !is_special(byte));
             if !text.is_empty() {
                 push_quoted(word, text);
             }
@@ -109,9 +107,7 @@ impl Lexer<'_> {
                 Some(b'`') => word.push(Part::Output { script: self.backticks(in_quotes)?, is_quoted: true }),
                 _ => match self.peek_past(1) {
                     Some(b'\n') => self.at += 2,
-                    Some(next) if matches!(next, b'\\' | b'$' | b'`') || (next == b'"' && in_quotes) => {
-                        push_quoted(word, &self.take(2)[1..]);
-                    }
+                    Some(next) if is_special(next) => push_quoted(word, &self.take(2)[1..]),
                     _ => push_quoted(word, self.take(1)),
                 },
             }
@@ -125,45 +121,34 @@ impl Lexer<'_> {
 
     fn dollar(&mut self, word: &mut Word, is_quoted: bool) -> Result<(), Fault> {
         self.at += 1;
-        self.skip_continuations();
+        while self.eat("\\\n") {}
         let part = match self.peek() {
             Some(b'(') => match self.arithmetic()? {
                 Some(expression) => Part::Arithmetic(expression),
-                None => {
-                    self.at += 1;
-                    Part::Output { script: self.substitution()?, is_quoted }
-                }
+                None => Part::Output { script: self.substitution("(")?, is_quoted },
             },
-            Some(b'[') => {
-                self.at += 1;
-                Part::Arithmetic(self.enclosed(b']', true)?)
-            }
+            _ if self.eat("[") => Part::Arithmetic(self.enclosed(b']', true)?),
             Some(b'{') => self.braced(is_quoted)?,
             Some(b'\'') if !is_quoted => {
-                self.at += 1;
                 let text = unescape(self.escaped_until(b'\'')?);
                 push_quoted(word, text.split('\0').next().unwrap_or(""));
                 return Ok(());
             }
             Some(b'"') if !is_quoted => return Ok(()),
             first => {
-                let name = if first.is_some_and(|byte| byte.is_ascii_digit()) {
-                    self.take(1).into()
-                } else {
-                    self.name()
-                };
+                let is_digit = first.is_some_and(|byte| byte.is_ascii_digit());
+                let name = if is_digit { self.take(1).into() } else { self.name() };
                 if name.is_empty() {
                     push_quoted(word, "$");
                     return Ok(());
                 }
+                let parameter = Box::new(Parameter { name, ..Parameter::default() });
                 // Braces expand first, so `$a{b,c}` names the variables `ab` and `ac`.
-                if !is_quoted && self.peek() == Some(b'{') {
+                let joins_braces = !is_quoted && self.peek() == Some(b'{');
+                if joins_braces {
                     Part::Foreign(Word::new())
                 } else {
-                    Part::Parameter {
-                        parameter: Box::new(Parameter { name, ..Parameter::default() }),
-                        is_quoted,
-                    }
+                    Part::Parameter { parameter, is_quoted }
                 }
             }
         };
@@ -195,10 +180,8 @@ impl Lexer<'_> {
         if name.is_empty() || (operator.is_empty() && !operand.is_empty()) {
             return Ok(Part::Foreign(subscript.into_iter().flatten().chain(operand).collect()));
         }
-        Ok(Part::Parameter {
-            parameter: Box::new(Parameter { prefix, name, subscript, operator, operand }),
-            is_quoted,
-        })
+        let parameter = Box::new(Parameter { prefix, name, subscript, operator, operand });
+        Ok(Part::Parameter { parameter, is_quoted })
     }
 
     /// Text that may hold spaces, up to and past the bracket `close`.
@@ -216,13 +199,11 @@ impl Lexer<'_> {
                         return Ok(word);
                     }
                     push_bare(&mut word, bracket);
+                } else if !in_quotes && matches!((byte, lexer.peek_past(1)), (b'<' | b'>', Some(b'('))) {
+                    lexer.at += 1;
+                    word.push(Part::ReadsFrom(lexer.substitution("(")?));
                 } else if matches!(byte, b'<' | b'>') {
-                    let arrow = lexer.take(1);
-                    if !in_quotes && lexer.eat("(") {
-                        word.push(Part::ReadsFrom(lexer.substitution()?));
-                    } else {
-                        push_bare(&mut word, arrow);
-                    }
+                    push_bare(&mut word, lexer.take(1));
                 } else {
                     let ends = |byte| byte == close || Some(byte) == open || matches!(byte, b'<' | b'>');
                     lexer.unquoted(&mut word, ends, in_quotes)?;
@@ -253,8 +234,39 @@ impl Lexer<'_> {
         self.body(&inside[..end]).map(Some)
     }
 
-    fn backticks(&mut self, in_quotes: bool) -> Result<Script, Fault> {
+    /// The script after `opener`, up to and past its `)`.
+    fn substitution(&mut self, opener: &str) -> Result<Script, Fault> {
+        self.at += opener.len();
+        let outer = (mem::take(&mut self.pending), mem::replace(&mut self.in_substitution, true));
+        let script = self.nested(Self::script)?;
         self.at += 1;
+        // A body that starts outside the substitution is read differently by each shell.
+        require(self.pending.is_empty())?;
+        (self.pending, self.in_substitution) = outer;
+        Ok(script)
+    }
+
+    /// The words of `[[ … ]]`, in which `<`, `>`, `&&` and parentheses only compare and group.
+    pub fn condition(&mut self) -> Result<Vec<Word>, Fault> {
+        let (mut words, mut term_start) = (Vec::<Word>::new(), 0);
+        loop {
+            self.skip_lines()?;
+            let word = self.word_or_regex(awaits_regex(&words[term_start..]))?;
+            match bare(&word) {
+                Some("]]") => return Ok(words),
+                Some("!") if term_start == words.len() => term_start += 1,
+                _ if word.is_empty() => {
+                    self.eat_any(&["&&", "||", "(", ")", "<", ">"]).ok_or(Fault::Syntax)?;
+                    term_start = words.len();
+                    continue;
+                }
+                _ => {}
+            }
+            words.push(word);
+        }
+    }
+
+    fn backticks(&mut self, in_quotes: bool) -> Result<Script, Fault> {
         let mut escaped = self.escaped_until(b'`')?.chars().peekable();
         let mut text = String::new();
         while let Some(character) = escaped.next() {
@@ -282,11 +294,10 @@ impl Lexer<'_> {
             }
         })
     }
-}
 
-impl<'a> Lexer<'a> {
-    /// The text up to and past the first `close` that no backslash escapes.
+    /// The text between the quote that comes next and the first `close` that no backslash escapes.
     fn escaped_until(&mut self, close: u8) -> Result<&'a str, Fault> {
+        self.at += 1;
         let mut is_escaped = false;
         let length = self.rest().bytes().position(|byte| {
             let closes = byte == close && !is_escaped;
@@ -297,6 +308,12 @@ impl<'a> Lexer<'a> {
         self.at += 1;
         Ok(text)
     }
+}
+
+/// Whether this much of a condition is an operand and `=~`. In `-n =~`, the `=~` is the operand.
+fn awaits_regex(term: &[Word]) -> bool {
+    let is_unary = |text: &str| matches!(text.as_bytes(), [b'-', test] if UNARY_TESTS.contains(test));
+    matches!(term, [left, operator] if bare(operator) == Some("=~") && !bare(left).is_some_and(is_unary))
 }
 
 fn ends_with(word: &Word, last: &[char]) -> bool {

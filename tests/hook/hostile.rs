@@ -24,6 +24,9 @@ pub fn unjudgeable() -> Vec<String> {
         (0..40_000).map(|number| format!("v{number}=$v0;")).collect(),
         format!("rg {}", "-nnnnnnnnnnnnnnnnnnnn ".repeat(40_000)),
         format!("echo {}", "x".repeat(10_000_000)),
+        format!("ls {}", "|| ".repeat(90_000)),
+        format!("{{ {}fi", "ls|".repeat(10_000) + "ls; "),
+        ">f f() ".repeat(15_000),
     ]
 }
 
@@ -47,6 +50,7 @@ pub fn heavy() -> Vec<String> {
         format!("rg '{}' | {}cat", "a|".repeat(200_000), "rg x | ".repeat(3_000)),
         format!("find {} {}", "a ".repeat(20_000), "-name a -o ".repeat(9_000)),
         format!("cp {} {}", "a ".repeat(40_000), "b/".repeat(2_000)),
+        "f() [[ a ]] | a | a | ".repeat(1_500) + "a",
         "if a; then b; fi\n".repeat(4_900),
         format!("{{ {} }}", "if a; then b; fi; ".repeat(4_900)),
         format!("{{ {} fi; }}", "if a; then b; else c; else d; fi; ".repeat(4_900)),

@@ -6,6 +6,7 @@ use std::process::Stdio;
 
 use aowlcode_mode::call::{Call, Doubt, Effect, Hole, Scene, Segment};
 use aowlcode_mode::effects;
+use aowlcode_mode::shell::{Body, Fault, Reader, Script};
 
 use crate::grammar::{Grammar, Rules, cases};
 use crate::support::World;
@@ -58,6 +59,14 @@ const RULES: Rules = &[
             "{ echo <words> | xargs <program> <words>; }",
             "{ <simple> & wait; }",
             "{ time -p <simple>; }",
+            "{ ! time { <chain>; } <redirect>; }",
+            "for v in <words>; { <script>\n}",
+            "{ g() for v do <chain>; done <redirect> <redirect>; g <words>; }",
+            "{ function g ( <chain> ); g; }",
+            "if [[ <word> =~ ^(#|a ;)|x ]] then <chain>; else <chain>; fi",
+            "case done in if|done) <chain> ;& (esac) <chain> ;;& *) esac",
+            "<simple> | <simple> <redirect> | <simple> | <simple>",
+            ">&-<program> <words>",
         ],
     ),
     (
@@ -231,4 +240,108 @@ fn every_started_program_is_a_segment() {
         missed[..missed.len().min(12)].join("\n----\n")
     );
     assert!(exact > started / 2 && opaque < started / 20);
+}
+
+/// Nearly right scripts, in which most of Bash's reserved words and operators meet each other.
+const SHAPES: Rules = &[
+    ("list", &["<chain> ;", "<chain> \n", "<chain> & <list>", "<chain> ; <list>", "<compound>"]),
+    ("chain", &["<stage>", "<stage>", "<stage> <joint> <chain>", "! <stage>", "time <stage>"]),
+    ("joint", &["&&", "||", "|", "|&", "| \n"]),
+    (
+        "stage",
+        &["a", "a done", "v=1", "a >f b", "2>&1 a", "<compound>", "<compound> <f >f", "f ( ) <compound>"],
+    ),
+    (
+        "compound",
+        &[
+            "[[ a ]]",
+            "((1))",
+            "( <list> )",
+            "{ <list> }",
+            "if <list> then <list> elif <list> then <list> else <list> fi",
+            "until <list> do <list> done",
+            "for i in a b ; do <list> done",
+            "for i do <list> done",
+            "select i \n in ; { <list> }",
+            "for ((;;)) { <list> }",
+            "case a in ( if | b ) <list> ;& c ) ;; d ) <list> esac",
+        ],
+    ),
+];
+
+#[test]
+fn whatever_bash_can_parse_is_read() {
+    let (world, mut grammar, mut random) = (World::new(), Grammar::new(SHAPES), fastrand::Rng::with_seed(1));
+    let mut parsed = 0;
+    for round in 0..cases(400) {
+        let script = grammar.generate("list", 4);
+        let mut tokens: Vec<&str> = script.split(' ').collect();
+        let (one, other) = (random.usize(..tokens.len()), random.usize(..tokens.len()));
+        match round % 3 {
+            0 => tokens.swap(one, other),
+            1 => drop(tokens.remove(one)),
+            _ => {}
+        }
+        // Bash gives up on some scripts in silence, so it is asked to echo each line that it reads.
+        let script = tokens.join(" ") + "\n# end\n";
+        let output = world.process("bash").args(["-nv", "-c", &script]).output().unwrap();
+        if output.status.success() && output.stderr.trim_ascii() == script.trim().as_bytes() {
+            assert_eq!(Reader::default().read(&script).1, None, "{script}");
+            parsed += 1;
+        }
+    }
+    assert!(parsed > cases(400) / 4, "Bash parsed only {parsed}");
+}
+
+/// Chains are parted by `;`, links are in `[]`, and each command is its source.
+fn outline(script: &Script) -> String {
+    let mut text = String::new();
+    for chain in script {
+        for link in &chain.links {
+            text.extend(
+                [(link.is_negated, "!"), (link.is_timed, "time")]
+                    .map(|(is, mark)| if is { mark } else { "" }),
+            );
+            let stages = link.pipeline.iter().map(|command| match &command.body {
+                Body::Compound(_, clauses) => {
+                    let clauses: Vec<_> = clauses.iter().map(outline).collect();
+                    format!("({}){}", clauses.join("/"), command.source)
+                }
+                _ => command.source.clone(),
+            });
+            text += &format!("[{}]", stages.collect::<Vec<_>>().join(","));
+        }
+        text.push(if chain.in_background { '&' } else { ';' });
+    }
+    text
+}
+
+#[test]
+fn operators_bind_as_in_bash() {
+    for (text, expected) in [
+        ("a && b >f c | d || e &", "[a][b >f c,d][e]&"),
+        ("a | b | c\nd 2>/dev/null", "[a,b,c];[d 2>/dev/null];"),
+        ("a || 0<f b <<E | c\nd\nE\ne", "[a][0<f b <<E,c];[e];"),
+        ("! a | b && time ! { c; } >f; ! ! d", "![a,b]!time[([c];)} >f];[d];"),
+        ("!(a)\n!\nb", "![([a];))];![!];[b];"),
+        ("for f in a; { b; } | c", "[(/[b];)},c];"),
+        ("while a; do\\\n b; done <f", "[([a];/[b];)done <f];"),
+        ("[[ $x =~ ^(#|a) ]] && b # c", "[[[ $x =~ ^(#|a) ]]][b];"),
+        ("[[ -n =~ ]]; b; [[ c ]]", "[[[ -n =~ ]]];[b];[[[ c ]]];"),
+    ] {
+        let (script, fault) = Reader::default().read(text);
+        assert_eq!((outline(&script).as_str(), fault), (expected, None), "{text}");
+    }
+}
+
+#[test]
+fn only_the_lines_before_a_syntax_error_are_read() {
+    let errors = [
+        "c |", "c && && d", "c; fi", "{ c; } d", "c ;; d", "c (d)", "(c) >f d", "if c; then d; done", "c 'd",
+        "c $(d", "c >", "for x; { c; done", "c | ! d", "[[ c; ]]", "c d() { e; }", "{ c\n} }",
+    ];
+    for error in errors {
+        let (script, fault) = Reader::default().read(&format!("a &&\n{{\nb\n}}\nb; {error}"));
+        assert_eq!((outline(&script).as_str(), fault), ("[a][([b];)}];", Some(Fault::Syntax)), "{error}");
+    }
 }
