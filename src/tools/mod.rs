@@ -1,9 +1,11 @@
 //! The built-in answers: what an agent runs instead of `grep`, `find`, `cat` and a noisy compiler.
 
+mod candidates;
 pub mod compile;
 pub mod declarations;
 mod diagnostics;
 pub mod file_names;
+mod in_order;
 mod lines;
 mod lookup;
 mod name;
@@ -12,6 +14,5 @@ pub mod page;
 pub mod scope;
 pub mod search;
 pub mod show;
-mod signs;
 pub mod symbols;
 mod walk;
