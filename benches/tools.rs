@@ -9,6 +9,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use aowlcode_mode::tools::outline::brief;
+use serde_json::json;
 use tempfile::TempDir;
 
 const ROUNDS: usize = 15;
@@ -16,6 +17,7 @@ const PRODUCT: &str = env!("CARGO_BIN_EXE_aowlcode-mode");
 
 fn main() {
     let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
+    Command::new("rg").arg("--version").output().expect("rg must be on PATH");
     let home = TempDir::new().unwrap();
     let tree = arguments.next().map_or_else(|| generate_tree(home.path(), 10_000), PathBuf::from);
     let mut names: Vec<String> = arguments.collect();
@@ -23,13 +25,12 @@ fn main() {
         names = ["step_7_3", "new", "value", "no_such_name"].map(String::from).into();
     }
     against_ripgrep(home.path(), &tree, &names);
+    denials(home.path(), &tree, &names);
+    denials(home.path(), &generate_tree(home.path(), 100), &names);
     growth(home.path());
 }
 
 fn against_ripgrep(home: &Path, tree: &Path, names: &[String]) {
-    if Command::new("rg").arg("--version").output().is_err() {
-        return println!("rg is not on PATH, so there is nothing to compare with");
-    }
     println!("{:<32} {:>9} {:>9} {:>6}", "", "ours", "rg", "ratio");
     let compare = |ours: &[&str], theirs: &[&str]| {
         let [own, other] = medians([&|| run(home, tree, PRODUCT, ours), &|| run(home, tree, "rg", theirs)]);
@@ -41,6 +42,26 @@ fn against_ripgrep(home: &Path, tree: &Path, names: &[String]) {
     }
     compare(&["search", "-i", r"fn \w+_mut\("], &["-n", "-i", r"fn \w+_mut\(", "."]);
     compare(&["search", "--files", "*.rs"], &["--files", "-g", "*.rs", "."]);
+}
+
+/// The hook on a denied `rg`, which it answers, against running that `rg`.
+fn denials(home: &Path, tree: &Path, names: &[String]) {
+    println!("\n{:<32} {:>9} {:>9} {:>6}", "answered denial", "hook", "rg", "ratio");
+    let others = [r"-n -i -A2 'fn \w+_mut\('", "-l new", "--files"].map(String::from);
+    for options in names.iter().map(|name| format!("-n {name}")).chain(others) {
+        let input = json!({"command": format!("rg {options} .")});
+        let payload = json!({"session_id": "s", "cwd": tree, "hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": input});
+        fs::write(home.join("payload"), payload.to_string()).unwrap();
+        let answer = || {
+            let stdin = fs::File::open(home.join("payload")).unwrap();
+            let reply = command(home, tree, PRODUCT, &["hook"]).stdin(stdin).output().unwrap().stdout;
+            assert!(String::from_utf8_lossy(&reply).contains("and answered it"), "{options}");
+        };
+        let words = shell_words::split(&options).unwrap();
+        let words: Vec<&str> = words.iter().map(String::as_str).chain(["."]).collect();
+        let [own, other] = medians([&answer, &|| run(home, tree, "rg", &words)]);
+        println!("rg {options:<29} {own:>9.1?} {other:>9.1?} {:>6.2}", own.div_duration_f64(other));
+    }
 }
 
 fn growth(home: &Path) {
@@ -71,10 +92,15 @@ fn growth(home: &Path) {
     }
 }
 
-fn run(home: &Path, folder: &Path, program: &str, arguments: &[&str]) {
+fn command(home: &Path, folder: &Path, program: &str, arguments: &[&str]) -> Command {
     let mut command = Command::new(program);
+    command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
     command.args(arguments).current_dir(folder).env("HOME", home).env("CLAUDE_PROJECT_DIR", folder);
-    let output = command.output().unwrap();
+    command
+}
+
+fn run(home: &Path, folder: &Path, program: &str, arguments: &[&str]) {
+    let output = command(home, folder, program, arguments).output().unwrap();
     assert!(matches!(output.status.code(), Some(0 | 1)), "{}", String::from_utf8_lossy(&output.stderr));
 }
 

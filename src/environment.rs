@@ -95,7 +95,8 @@ pub fn checkout_around<'a>(folder: &'a Path, home: Option<&Path>) -> Option<&'a 
 
 /// The word that starts `executable` in the agent's shell: its name if its folder is on `PATH`, else
 /// its path.
-pub fn command_word(executable: &Path) -> String {
+pub fn command_word(executable: &str) -> String {
+    let executable = Path::new(executable);
     let folder = executable.parent().unwrap_or(Path::new(""));
     let on_path =
         env::var_os("PATH").is_some_and(|path| env::split_paths(&path).any(|entry| entry == folder));
@@ -104,4 +105,8 @@ pub fn command_word(executable: &Path) -> String {
     } else {
         shell_words::quote(&executable.to_string_lossy()).into_owned()
     }
+}
+
+pub fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
 }

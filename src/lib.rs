@@ -1,6 +1,7 @@
 //! A hook that keeps coding agents from emptying their context, and holds them to read-only modes.
 
 pub mod advice;
+pub mod answer;
 pub mod call;
 pub mod cli;
 pub mod config;
@@ -17,7 +18,6 @@ pub mod report;
 pub mod setup;
 pub mod shell;
 pub mod store;
-pub mod syntax;
 pub mod terminal;
 pub mod tools;
 

@@ -2,7 +2,7 @@
 
 use super::Adviser;
 use super::question::Question;
-use super::template::{Value, Values, quote};
+use super::template::{Filling, Fillings, quote};
 use crate::call::{Build, Effect, Hole, Query, ReadKind, Reading, Segment, Target, Text, Window, path};
 use crate::language::Language;
 use crate::policy::lock::LONGEST_WINDOW;
@@ -12,19 +12,19 @@ use crate::shell::is_name;
 const LONGEST_PATTERN: usize = 300;
 const LONGEST_PATHS: usize = 160;
 /// The lines offered where a command reads to the end of a file.
-const OPEN_WINDOW: u32 = 200;
+pub const OPEN_WINDOW: u32 = 200;
 
 pub struct Redirect {
     /// The best first. The first whose call can be filled in is the one offered.
     pub questions: Vec<Question>,
-    pub values: Values,
+    pub values: Fillings,
 }
 
 impl Adviser<'_> {
     pub fn redirect(&self, command: Option<&str>, segment: &Segment, effect: Option<&Effect>) -> Redirect {
         let mut redirect = Redirect {
             questions: Vec::new(),
-            values: vec![("self", Value::Command(self.own_command.clone()))],
+            values: vec![("self", Filling::Command(self.own_command.clone()))],
         };
         match effect {
             Some(Effect::Read(reading)) => self.add_reading(&mut redirect, reading),
@@ -36,7 +36,7 @@ impl Adviser<'_> {
                 redirect.values.extend(
                     command
                         .filter(|command| command.len() <= LONGEST_PATTERN)
-                        .map(|command| ("command", Value::Text(command.into()))),
+                        .map(|command| ("command", Filling::Text(command.into()))),
                 );
             }
         }
@@ -68,7 +68,7 @@ impl Adviser<'_> {
                 let longest = if self.window.is_some() { u32::MAX } else { LONGEST_WINDOW };
                 let count = last.and(window.line_count()).unwrap_or(OPEN_WINDOW).min(longest);
                 let numbers = [("first", first), ("count", count), ("last", first.saturating_add(count - 1))];
-                redirect.values.extend(numbers.map(|(slot, number)| (slot, Value::Number(number))));
+                redirect.values.extend(numbers.map(|(slot, number)| (slot, Filling::Number(number))));
                 redirect.questions.push(Question::Window);
             }
             (ReadKind::Dump, None, _) if paths.iter().any(has_outline) => {
@@ -98,7 +98,7 @@ impl Adviser<'_> {
         redirect.questions.push(Question::Files);
     }
 
-    fn add_paths(&self, values: &mut Values, reading: &Reading, paths: &[Text], file: Option<&Text>) {
+    fn add_paths(&self, values: &mut Fillings, reading: &Reading, paths: &[Text], file: Option<&Text>) {
         let (mut names, mut places) = (reading.names.clone(), Vec::new());
         for path in paths.iter().filter(|path| path::is_absolute(path)) {
             // A listing's folders and names come apart again.
@@ -115,20 +115,21 @@ impl Adviser<'_> {
         values.extend(
             joined_glob(&names)
                 .filter(|glob| glob.len() <= LONGEST_PATHS)
-                .map(|glob| ("glob", Value::Text(glob))),
+                .map(|glob| ("glob", Filling::Text(glob))),
         );
         let shell_path = |path: &str| relative(path, &self.scene.cwd);
-        let value = |path: &str| Value::Path {
+        let value = |path: &str| Filling::Path {
             for_shell: shell_path(path),
             for_server: relative(path, &self.scene.project),
         };
         values.extend(
             file.into_iter()
-                .flat_map(|file| [("file", value(file)), ("absolute", Value::Text(file.to_string()))]),
+                .flat_map(|file| [("file", value(file)), ("absolute", Filling::Text(file.to_string()))]),
         );
         if places.is_empty() {
             // Only the shell knows the place, and leaving it out would mean the project.
-            values.extend([("paths", Value::Text("PATH".into())), ("folder", Value::Text("PATH".into()))]);
+            values
+                .extend([("paths", Filling::Text("PATH".into())), ("folder", Filling::Text("PATH".into()))]);
             return;
         }
         let folder = common_folder(&places);
@@ -137,7 +138,7 @@ impl Adviser<'_> {
         {
             places = vec![folder];
         }
-        let list = Value::List(places.iter().map(|place| value(place)).collect());
+        let list = Filling::List(places.iter().map(|place| value(place)).collect());
         values.extend(paths.iter().all(|path| path.literal().is_some()).then(|| ("files", list.clone())));
         values.extend((places != [self.scene.cwd.as_str()]).then_some(("paths", list)));
         values.extend((folder != self.scene.project).then(|| ("folder", value(folder))));
@@ -151,21 +152,21 @@ impl Adviser<'_> {
             .map(|file| Target::new(&folder, file).likely())
             .filter(|file| !file.is_plural() && file.literal().is_some());
         let words: Vec<String> = segment.words.iter().map(|word| quote(&word.as_glob())).collect();
-        let options: Vec<Value> =
-            build.other_options.iter().map(|option| Value::Text(option.as_glob())).collect();
+        let options: Vec<Filling> =
+            build.other_options.iter().map(|option| Filling::Text(option.as_glob())).collect();
         let values = [
-            ("file", file.map(|file| Value::Text(relative(&file, &self.scene.project)))),
+            ("file", file.map(|file| Filling::Text(relative(&file, &self.scene.project)))),
             (
                 "cwd",
                 folder
                     .literal()
                     .filter(|folder| *folder != self.scene.cwd)
-                    .map(|folder| Value::Text(relative(folder, &self.scene.cwd))),
+                    .map(|folder| Filling::Text(relative(folder, &self.scene.cwd))),
             ),
-            ("command", Some(Value::Command(words.join(" ")))),
-            ("run", build.runs.then_some(Value::On)),
-            ("release", build.is_release.then_some(Value::On)),
-            ("options", (!options.is_empty()).then_some(Value::List(options))),
+            ("command", Some(Filling::Command(words.join(" ")))),
+            ("run", build.runs.then_some(Filling::On)),
+            ("release", build.is_release.then_some(Filling::On)),
+            ("options", (!options.is_empty()).then_some(Filling::List(options))),
         ];
         redirect.values.extend(values.into_iter().filter_map(|(slot, value)| Some((slot, value?))));
         redirect.questions.push(if build.checks_only { Question::Check } else { Question::Build });
@@ -188,31 +189,36 @@ fn add_query(redirect: &mut Redirect, query: &Query, is_code: bool, is_nif: bool
         }
         _ => None,
     };
-    if let Some((question, name)) =
-        name.filter(|(_, name)| query.pattern.is_some() && is_name(name) && name.len() <= LONGEST_PATHS)
-    {
-        redirect.values.extend([("name", Value::Text(name.to_owned())), ("uses", Value::On)]);
+    if let Some((question, name)) = name.filter(|(_, name)| {
+        query.pattern.is_some() && !query.is_inverted && is_name(name) && name.len() <= LONGEST_PATHS
+    }) {
+        redirect.values.extend([("name", Filling::Text(name.to_owned())), ("uses", Filling::On)]);
         redirect.questions.push(question);
     }
     add_pattern(&mut redirect.values, pattern);
-    let flags = [("fixed", query.is_fixed), ("ignore_case", query.ignores_case), ("word", query.whole_word)];
-    redirect.values.extend(flags.into_iter().filter(|flag| flag.1).map(|(slot, _)| (slot, Value::On)));
-    redirect
-        .values
-        .extend((query.context_lines > 0).then_some(("context", Value::Number(query.context_lines.min(20)))));
+    let flags = [
+        ("fixed", query.is_fixed),
+        ("ignore_case", query.ignores_case),
+        ("word", query.whole_word),
+        ("invert", query.is_inverted),
+    ];
+    redirect.values.extend(flags.into_iter().filter(|flag| flag.1).map(|(slot, _)| (slot, Filling::On)));
+    redirect.values.extend(
+        (query.context_lines > 0).then_some(("context", Filling::Number(query.context_lines.min(20)))),
+    );
     redirect.questions.push(Question::Text);
 }
 
 /// A pattern that is too long is cut to its first alternatives.
-fn add_pattern(values: &mut Values, pattern: &str) {
+fn add_pattern(values: &mut Fillings, pattern: &str) {
     let head = &pattern[..pattern.floor_char_boundary(LONGEST_PATTERN)];
     let pattern = if head.len() < pattern.len() {
         head.rsplit_once('|').map_or(head, |(first, _)| first)
     } else {
         pattern
     };
-    values.push(("pattern", Value::Text(pattern.to_owned())));
-    values.extend(pattern.starts_with('-').then_some(("dashes", Value::On)));
+    values.push(("pattern", Filling::Text(pattern.to_owned())));
+    values.extend(pattern.starts_with('-').then_some(("dashes", Filling::On)));
 }
 
 fn joined_glob(names: &[String]) -> Option<String> {

@@ -2,21 +2,21 @@
 //! slot in it has a value. A template with `(` is a tool call, whose values are written as JSON; any
 //! other is a shell command, whose values are quoted for the shell.
 
-const SLOTS: [&str; 25] = [
+const SLOTS: [&str; 26] = [
     "self", "pattern", "name", "file", "files", "absolute", "folder", "paths", "glob", "cwd", "first",
-    "last", "count", "line", "column", "context", "fixed", "ignore_case", "word", "uses", "dashes", "run",
-    "release", "options", "command",
+    "last", "count", "line", "column", "context", "fixed", "ignore_case", "word", "invert", "uses", "dashes",
+    "run", "release", "options", "command",
 ];
 
 #[derive(Clone, Debug)]
-pub enum Value {
+pub enum Filling {
     Text(String),
     /// As seen from the shell's folder, and from the project's root where a server runs.
     Path {
         for_shell: String,
         for_server: String,
     },
-    List(Vec<Value>),
+    List(Vec<Filling>),
     Number(u32),
     /// `true` in a call; in a command it only keeps its `<…>`.
     On,
@@ -24,13 +24,13 @@ pub enum Value {
     Command(String),
 }
 
-pub type Values = Vec<(&'static str, Value)>;
+pub type Fillings = Vec<(&'static str, Filling)>;
 
 pub fn is_call(template: &str) -> bool {
     template.contains('(')
 }
 
-impl Value {
+impl Filling {
     fn write(&self, as_call: bool) -> String {
         match (self, as_call) {
             (Self::Text(text) | Self::Command(text) | Self::Path { for_server: text, .. }, true) => {
@@ -76,7 +76,7 @@ fn replace(text: &str, mut value_of: impl FnMut(&mut String, &str) -> Option<()>
 }
 
 /// The call with its values, or `None` if it needs one that there is not.
-pub fn fill(template: &str, values: &Values) -> Option<String> {
+pub fn fill(template: &str, values: &Fillings) -> Option<String> {
     let value_of = |out: &mut String, slot: &str| {
         values
             .iter()

@@ -29,7 +29,7 @@ const AOWLCODE: &[(Question, &str)] = &[
 const BUILT_IN: &[(Question, &str)] = &[
     (
         Text,
-        "{self} search< -i{ignore_case}>< -F{fixed}>< -w{word}>< -C {context}>< -g {glob}>< --{dashes}> {pattern}< {paths}>",
+        "{self} search< -i{ignore_case}>< -F{fixed}>< -w{word}>< -v{invert}>< -C {context}>< -g {glob}>< --{dashes}> {pattern}< {paths}>",
     ),
     (Files, "{self} search --files< --{dashes}> {pattern}< {paths}>"),
     (Symbol, "{self} symbols {name}< {paths}>< --uses{uses}>"),
@@ -141,7 +141,7 @@ impl Adviser<'_> {
             Answerer::Host => Call {
                 tool: name,
                 aliases: &["read"],
-                action: Action::Read { path: String::new(), windowed: true },
+                action: Action::Read { path: String::new(), windowed: true, first: 1 },
             },
             Answerer::Server => Call {
                 tool: self.toolset.tool_prefix() + &name,

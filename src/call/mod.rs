@@ -3,9 +3,11 @@
 mod effect;
 pub mod path;
 mod text;
+mod tool;
 
 pub use effect::{Build, Doubt, Effect, Query, ReadKind, Reading, Segment, Steering, Target, Window};
 pub use text::{Hole, Text};
+pub use tool::{GlobCall, GrepCall, Report};
 
 /// One tool call, whichever host made it.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,19 +36,13 @@ pub enum Action {
     ForeignShell {
         command: String,
     },
-    Grep {
-        pattern: String,
-        path: Option<String>,
-        glob: Option<String>,
-        ignore_case: bool,
-    },
-    Glob {
-        pattern: String,
-        path: Option<String>,
-    },
+    Grep(Box<GrepCall>),
+    Glob(GlobCall),
     Read {
         path: String,
         windowed: bool,
+        /// The line to start at, counting from 1.
+        first: usize,
     },
     Write {
         paths: Vec<String>,

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::status::print_line;
 use super::{Status, print_json};
 use crate::advice::{describe, excerpt};
+use crate::answer::Gap;
 use crate::call::Call;
 use crate::context::Context;
 use crate::host::{Host, Permission, Reply, Tool};
@@ -45,6 +46,8 @@ struct Explanation {
     rule: Option<&'static str>,
     /// Whether it passes the lock only because it names this program.
     escape: bool,
+    /// Why a look-up has no answer.
+    gap: Option<&'static str>,
     reply: Option<String>,
 }
 
@@ -92,7 +95,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
         .position(|segment| segment.decides)
         .map_or(String::new(), |index| format!(", segment {}", index + 1));
     let escape = if explanation.escape { "an escape from " } else { "" };
-    let rule = explanation.rule.map_or(String::new(), |rule| format!(" ({escape}{rule}{deciding})"));
+    let gap = explanation.gap.map_or(String::new(), |gap| format!("; no answer: {gap}"));
+    let rule = explanation.rule.map_or(String::new(), |rule| format!(" ({escape}{rule}{deciding}{gap})"));
     print_line(
         "verdict",
         &format!(
@@ -111,9 +115,12 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
 fn explain(context: &Context, command: String) -> Explanation {
     let judge = context.judge();
     let call = Call::shell(judge.host.tool_name(Tool::Shell).unwrap_or_default(), command);
-    let judgement = judge.judge(&call);
-    let finding = judgement.finding.as_ref().or(judgement.escape.as_ref());
-    let (verdict, reply) = match judge.reply(&call, &judgement, |_| None) {
+    let mut judgement = judge.judge(&call);
+    if judgement.stops_lookup() {
+        judge.answer(&call, &mut judgement, &context.surroundings(false));
+    }
+    let finding = judgement.finding.as_ref().or(judgement.escape.as_ref()).or(judgement.waived.as_ref());
+    let (verdict, reply) = match judge.reply(&call, &judgement) {
         Some(Reply::Permission(Permission::Deny, why)) => ("deny", Some(why)),
         Some(Reply::Permission(Permission::Ask, why)) => ("ask", Some(why)),
         Some(Reply::Permission(Permission::Allow, why)) => ("allow", Some(why)),
@@ -134,6 +141,7 @@ fn explain(context: &Context, command: String) -> Explanation {
         kind: finding.map(|finding| finding.rule.kind()),
         rule: finding.map(|finding| finding.rule.id()),
         escape: judgement.finding.is_none() && judgement.escape.is_some(),
+        gap: judgement.gap.map(Gap::id),
         reply,
     }
 }

@@ -16,13 +16,16 @@ Examples:
   aowlcode-mode install                   every agent found on this machine
   aowlcode-mode install --host codex      one agent
   aowlcode-mode install --project         this project's shared settings
-  aowlcode-mode install --allow-tools     also let agents run the read commands unasked
+  aowlcode-mode install --no-allow-tools  keep the prompt for the read commands
   aowlcode-mode install --dry-run         show the changes and make none")]
 pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
-    /// Add permission rules for search, symbols, outline and show
+    /// Add no permission rules for search, symbols, outline and show
     #[arg(long)]
+    no_allow_tools: bool,
+    /// The default
+    #[arg(long, hide = true, conflicts_with = "no_allow_tools")]
     allow_tools: bool,
 }
 
@@ -48,8 +51,9 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     );
     let mut report = arguments.selection.report(&machine);
     for target in &targets {
-        report
-            .section(target.profile().title, |editor| setup::install(editor, target, arguments.allow_tools));
+        report.section(target.profile().title, |editor| {
+            setup::install(editor, target, !arguments.no_allow_tools)
+        });
     }
     if report.failures < targets.len() {
         report.section("Toolset", toolset::choose);

@@ -21,8 +21,9 @@ use anyhow::Context as _;
 use clap::{Parser, Subcommand};
 
 use crate::NAME;
-use crate::context::project_of_command;
-use crate::host::Host;
+use crate::context::{project_of_command, scene};
+use crate::environment::Folders;
+use crate::host::{Host, ReadRules};
 use crate::policy::lock::Level;
 use crate::terminal::printable_lines;
 use crate::tools::scope::Scope;
@@ -129,7 +130,9 @@ pub fn run(mut arguments: Vec<OsString>) -> Status {
 /// Where a built-in answer looks.
 fn scope() -> anyhow::Result<Scope> {
     let cwd = std::env::current_dir().context("cannot find the current folder")?;
-    Ok(Scope::new(&cwd, &project_of_command(&cwd)))
+    let (project, home) = (project_of_command(&cwd), Folders::find().home);
+    let scene = scene(Some(&cwd.to_string_lossy()), Some(&project.to_string_lossy()), home.as_deref());
+    Ok(Scope::new(&cwd, &project).under(ReadRules::load(None, &scene)?))
 }
 
 fn print_json(value: &impl serde::Serialize) -> anyhow::Result<Status> {

@@ -4,7 +4,6 @@ mod briefing;
 mod status;
 mod steer;
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 pub use status::Status;
@@ -12,12 +11,13 @@ pub use status::Status;
 use crate::call::{Scene, path};
 use crate::config::{Problem, Settings};
 use crate::disk::RealDisk;
-use crate::environment::{self, Folders, variable};
-use crate::host::Host;
-use crate::judge::Judge;
+use crate::environment::{self, Folders, is_hidden, variable};
+use crate::host::{Host, ReadRules};
+use crate::judge::{Judge, Surroundings};
 use crate::policy::{Landmarks, Mode};
 use crate::store::lock::{self, LockState};
 use crate::store::session::{Session, SessionId};
+use crate::tools::scope::Scope;
 
 pub struct Context {
     pub host: Host,
@@ -94,7 +94,18 @@ impl Context {
             session: self.id.as_ref().map_or("", SessionId::as_str),
             scene: &self.scene,
             disk: &self.disk,
+            own_command: environment::command_word,
         }
+    }
+
+    pub fn surroundings(&self, bypasses_permissions: bool) -> Surroundings {
+        let scope = ReadRules::load(Some(self.host), &self.scene).and_then(|mut rules| {
+            if bypasses_permissions {
+                rules.open_everything()?;
+            }
+            Ok(Scope::new(Path::new(&self.scene.cwd), Path::new(&self.scene.project)).under(rules))
+        });
+        Surroundings { scope, shell_is_zsh: variable("SHELL").is_some_and(|shell| shell.ends_with("zsh")) }
     }
 
     /// Every mistake in the variables, the config and the state.
@@ -175,7 +186,6 @@ pub fn project_of_command(cwd: &Path) -> PathBuf {
     let of_session = || session_project(&folders, &shell_session()?.1);
     let named = variable("CLAUDE_PROJECT_DIR").or_else(of_session).map(PathBuf::from);
     // `~/.ssh` does not become a project by being the current folder: seen from the home, it is hidden.
-    let is_hidden = |name: &OsStr| name.as_encoded_bytes().starts_with(b".");
     let hides_cwd = |home: &&Path| cwd.strip_prefix(home).is_ok_and(|inside| inside.iter().any(is_hidden));
     let home = folders.home.as_deref();
     named.unwrap_or_else(|| {

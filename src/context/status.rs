@@ -22,6 +22,9 @@ pub struct Status {
     pub intercepted: u64,
     pub by_kind: BTreeMap<String, u64>,
     pub escapes: u64,
+    /// Look-ups that passed because no tool could answer them.
+    pub gaps: u64,
+    pub by_gap: BTreeMap<String, u64>,
     pub work_mode: String,
     pub session: Option<String>,
     pub toolset: String,
@@ -34,11 +37,14 @@ impl Context {
     pub fn status(&self) -> Status {
         let mut problems = self.problems();
         let (mut by_kind, mut escapes) = (BTreeMap::<String, u64>::new(), 0_u64);
+        let mut by_gap = BTreeMap::<String, u64>::new();
         match self.folders.state.as_deref().map(Ledger::read) {
             Some(Ok(ledger)) => {
                 for row in ledger.rows() {
                     let total = if row.escape {
                         &mut escapes
+                    } else if row.gap {
+                        by_gap.entry(row.gap_name()).or_default()
                     } else {
                         by_kind.entry(row.kind.into_owned()).or_default()
                     };
@@ -57,7 +63,9 @@ impl Context {
             mode: self.lock.level,
             source: self.lock.source,
             expires_at: self.lock.expires_at.map(|time| time.trunc_subsecs(0)),
-            intercepted: by_kind.values().fold(0, |sum, count| sum.saturating_add(*count)),
+            intercepted: total(&by_kind),
+            gaps: total(&by_gap),
+            by_gap,
             by_kind,
             escapes,
             work_mode: self.mode.name.clone(),
@@ -72,9 +80,7 @@ impl Context {
     /// The status as labelled lines.
     pub fn status_lines(&self) -> Vec<(&'static str, String)> {
         let status = self.status();
-        let kinds: Vec<String> =
-            status.by_kind.iter().map(|(kind, count)| format!("{kind} {count}")).collect();
-        let kinds = if kinds.is_empty() { String::new() } else { format!(" ({})", kinds.join(", ")) };
+        let kinds = listed(&status.by_kind);
         let mut lines = vec![
             ("lock", self.lock_line()),
             ("work mode", self.mode_line()),
@@ -88,6 +94,13 @@ impl Context {
             ),
             ("toolset", format!("{}, for {}", status.toolset, status.languages.join(", "))),
         ];
+        if status.gaps > 0 {
+            let passed = counted(status.gaps as usize, "look-up");
+            lines.insert(
+                3,
+                ("gaps", format!("{passed} passed for want of an answer{}", listed(&status.by_gap))),
+            );
+        }
         lines.extend(
             self.session
                 .access
@@ -135,4 +148,13 @@ impl Context {
         let level = self.lock.level.name();
         if self.mode.name == Mode::DEFAULT { level.to_owned() } else { format!("{level} {}", self.mode.name) }
     }
+}
+
+fn total(counts: &BTreeMap<String, u64>) -> u64 {
+    counts.values().fold(0, |sum, count| sum.saturating_add(*count))
+}
+
+fn listed(counts: &BTreeMap<String, u64>) -> String {
+    let entries: Vec<String> = counts.iter().map(|(name, count)| format!("{name} {count}")).collect();
+    if entries.is_empty() { String::new() } else { format!(" ({})", entries.join(", ")) }
 }

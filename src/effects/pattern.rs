@@ -15,12 +15,24 @@ pub fn start_of(pattern: &str) -> &str {
     &pattern[..pattern.floor_char_boundary(1_000)]
 }
 
+/// The nearest regex, for advice.
 pub fn translate(pattern: &str, dialect: Dialect) -> String {
+    translation(start_of(pattern), dialect).0
+}
+
+/// The regex that matches the same lines, unless the pattern has something on which greps disagree.
+pub fn exactly(pattern: &str, dialect: Dialect) -> Option<String> {
+    let (regex, is_exact) = translation(pattern, dialect);
+    is_exact.then_some(regex)
+}
+
+fn translation(pattern: &str, dialect: Dialect) -> (String, bool) {
     const SWAPPED: &str = "|(){}+?";
     let is_basic = dialect == Dialect::Basic;
-    let (mut out, mut rest) = (String::new(), start_of(pattern));
+    let (mut out, mut rest) = (String::new(), pattern);
     // At the start of an alternative, `^` anchors and `*` has nothing to repeat.
-    let mut is_start = true;
+    let (mut is_start, mut is_exact, mut is_in_count) = (true, true, false);
+    let (mut last_repeat, mut follows_edge) = (None, false);
     while let Some(first) = rest.chars().next() {
         let (is_escaped, character) = match rest[first.len_utf8()..].chars().next() {
             Some(second) if first == '\\' => (true, second),
@@ -32,7 +44,7 @@ pub fn translate(pattern: &str, dialect: Dialect) -> String {
             '{' => {
                 is_escaped == is_basic && rest.starts_with(|next: char| next.is_ascii_digit() || next == ',')
             }
-            '}' => is_escaped == is_basic,
+            '}' => is_escaped == is_basic && is_in_count,
             _ if SWAPPED.contains(character) => is_escaped == is_basic,
             '*' => !is_escaped && !is_start,
             '^' => !is_escaped && (is_start || !is_basic),
@@ -43,8 +55,23 @@ pub fn translate(pattern: &str, dialect: Dialect) -> String {
             '.' => !is_escaped,
             _ => false,
         };
+        let repeat = Some(character).filter(|character| is_operator && "*+?}".contains(*character));
+        // `a+?` is an optional `a+` to grep, and a lazy one here.
+        let is_odd_repeat = repeat.is_some()
+            && (is_start
+                || follows_edge
+                || (character == '?' && last_repeat.is_some_and(|last| last != '*')));
+        let is_odd_escape = is_escaped
+            && (character.is_alphanumeric() || "`'".contains(character))
+            && !"wWsSbB".contains(character);
+        let is_stray = !is_escaped && (character == '\\' || (character == '*' && is_start && !is_basic));
+        is_exact &= !(is_odd_repeat || is_odd_escape || is_stray);
+        (last_repeat, follows_edge) = (repeat, is_escaped && "bB<>".contains(character));
+        is_in_count = if is_operator && "{}".contains(character) { character == '{' } else { is_in_count };
         match bracket_length(whole) {
             Some(length) => {
+                is_exact &= !whole.starts_with("[:")
+                    && !["--", "[.", "[="].iter().any(|odd| whole[1..length].contains(odd));
                 push_bracket(&mut out, &whole[..length]);
                 rest = &whole[length..];
             }
@@ -52,12 +79,15 @@ pub fn translate(pattern: &str, dialect: Dialect) -> String {
                 [character].into_iter().chain((character == '{' && rest.starts_with(',')).then_some('0')),
             ),
             None if is_escaped && "wWsSbB<>123456789".contains(character) => out.extend(['\\', character]),
-            None if "\\.+*?()|[]{}^$".contains(character) => out.extend(['\\', character]),
+            None if "\\.+*?()|[]{}^$".contains(character) => {
+                is_exact &= first != '[' && !(is_basic && is_escaped && character == '{');
+                out.extend(['\\', character]);
+            }
             None => out.push(character),
         }
         is_start = is_operator && matches!(character, '|' | '(' | '^');
     }
-    out
+    (out, is_exact)
 }
 
 /// The length of the bracket expression that starts `text`, such as `[^]/[:space:]]`.
@@ -79,13 +109,22 @@ pub fn bracket_length(text: &str) -> Option<usize> {
 
 /// In POSIX brackets a backslash and `[` are plain characters.
 fn push_bracket(out: &mut String, bracket: &str) {
+    const LETTERS: [(&str, &str); 4] = [
+        ("[:alpha:]", r"\p{Alpha}"),
+        ("[:alnum:]", r"\p{Alpha}\d"),
+        ("[:upper:]", r"\p{Upper}"),
+        ("[:lower:]", r"\p{Lower}"),
+    ];
+    let mut escaped = String::new();
     for (at, character) in bracket.char_indices() {
         let starts_class = bracket[at..].starts_with("[:");
         if at > 0 && matches!(character, '\\' | '[' | '&' | '~') && !starts_class {
-            out.push('\\');
+            escaped.push('\\');
         }
-        out.push(character);
+        escaped.push(character);
     }
+    // Here the named classes hold only ASCII.
+    out.push_str(&LETTERS.iter().fold(escaped, |text, (class, all)| text.replace(class, all)));
 }
 
 /// The glob for a regex that ends in a fixed suffix, as `\.nim$` does.
@@ -112,7 +151,7 @@ mod tests {
             (r"^proc \w\+\*", r"^proc \w+\*"),
             (r"*a{b}\{1,2\}", r"\*a\{b\}{1,2}"),
             (r"a^b$c$", r"a\^b\$c$"),
-            (r"[\[:alpha:][]x[", r"[\\[:alpha:]\[]x\["),
+            (r"[\[:alpha:][]x[", r"[\\\p{Alpha}\[]x\["),
             (r"\<x\>\/\-", r"\<x\>/-"),
         ] {
             assert_eq!(translate(basic, Dialect::Basic), ours);

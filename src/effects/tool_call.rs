@@ -9,10 +9,10 @@ use crate::call::{Hole, Scene, slash_arguments};
 /// The segments of a call, in the order in which they would start.
 pub fn segments(call: &Call, scene: &Scene, wrappers: &[Wrapper]) -> Vec<Segment> {
     let target = |path: &str| Target::new(&scene.cwd, &Text::from(&*path::slashed(path)));
-    let reading = |kind, path: &Option<String>, names: &[&String], query| Reading {
+    let reading = |kind, paths: &[String], names: &[String], query| Reading {
         kind,
-        targets: vec![target(path.as_deref().unwrap_or("."))],
-        names: names.iter().map(|name| name.to_string()).collect(),
+        targets: paths.iter().map(|path| target(path)).collect(),
+        names: names.iter().filter(|name| !name.starts_with('!')).cloned().collect(),
         is_recursive: true,
         is_shown: true,
         query,
@@ -28,16 +28,19 @@ pub fn segments(call: &Call, scene: &Scene, wrappers: &[Wrapper]) -> Vec<Segment
             return walk::segments(command, Text::from(&*scene.cwd), scene, wrappers);
         }
         Action::ForeignShell { .. } => ("shell", vec![Effect::Opaque(Doubt::Syntax)]),
-        Action::Grep { pattern, path, glob, ignore_case } => {
-            let query =
-                Query { pattern: Some(pattern.clone()), ignores_case: *ignore_case, ..Query::default() };
-            (
-                "Grep",
-                vec![Effect::Read(reading(ReadKind::Search, path, glob.as_ref().as_slice(), Some(query)))],
-            )
+        Action::Grep(grep) => {
+            let query = Query {
+                pattern: Some(grep.pattern.clone()),
+                is_fixed: grep.is_fixed,
+                ignores_case: grep.ignores_case,
+                context_lines: grep.before.max(grep.after).try_into().unwrap_or(u32::MAX),
+                ..Query::default()
+            };
+            ("Grep", vec![Effect::Read(reading(ReadKind::Search, &grep.paths, &grep.globs, Some(query)))])
         }
-        Action::Glob { pattern, path } => {
-            ("Glob", vec![Effect::Read(reading(ReadKind::Walk, path, &[pattern], None))])
+        Action::Glob(glob) => {
+            let names = std::slice::from_ref(&glob.pattern);
+            ("Glob", vec![Effect::Read(reading(ReadKind::Walk, &glob.paths, names, None))])
         }
         Action::Read { path, .. } => {
             ("Read", vec![Effect::Read(Reading { targets: vec![target(path)], ..Reading::default() })])

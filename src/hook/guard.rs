@@ -1,12 +1,19 @@
 //! The hook's exit is always 0. A panic, a crash in C, a closed pipe or runaway CPU time ends the
 //! process at once, in silence or with the reply that was set aside for that case.
 
+use std::fs::File;
+use std::io::Write;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 pub use platform::{exit, input};
 
+const LONGEST_ANSWERING: Duration = Duration::from_secs(if cfg!(debug_assertions) { 8 } else { 2 });
+
 static LAST_WORDS: OnceLock<String> = OnceLock::new();
+/// Once answering has begun: the plain denial, and the ledger with the row that counts it.
+static UNANSWERED: OnceLock<(String, Option<(File, String)>)> = OnceLock::new();
 static HAS_SPOKEN: AtomicBool = AtomicBool::new(false);
 
 pub fn install() {
@@ -19,16 +26,42 @@ pub fn if_it_fails(reply: String) {
     let _ = LAST_WORDS.set(reply);
 }
 
+/// From here on a failure gives `denial`, and so does the clock: answering waits on the disk and uses
+/// several threads, so CPU time is no measure of it.
+pub fn while_answering(denial: String, record: Option<(File, String)>) {
+    let _ = UNANSWERED.set((denial, record));
+    let watch = || {
+        std::thread::sleep(LONGEST_ANSWERING);
+        if !HAS_SPOKEN.load(Ordering::SeqCst) {
+            give_up();
+        }
+    };
+    if std::thread::Builder::new().spawn(watch).is_ok() {
+        platform::limit_cpu_time(0);
+    }
+}
+
 /// Prints the hook's reply, which may be empty. Whatever fails afterwards cannot change it.
 pub fn finish(reply: &str) {
-    if !HAS_SPOKEN.swap(true, Ordering::SeqCst) && !reply.is_empty() {
+    if HAS_SPOKEN.swap(true, Ordering::SeqCst) {
+        // Another thread is giving up, and ends the process once it has printed all of its reply.
+        std::thread::sleep(LONGEST_ANSWERING);
+    } else if !reply.is_empty() {
         platform::print(reply.as_bytes());
     }
 }
 
 /// It runs in a signal handler, so it neither locks nor allocates.
 fn give_up() -> ! {
-    finish(LAST_WORDS.get().map_or("", String::as_str));
+    if HAS_SPOKEN.swap(true, Ordering::SeqCst) {
+        // Another thread may be in the middle of its reply.
+        std::thread::sleep(Duration::from_millis(if UNANSWERED.get().is_some() { 20 } else { 0 }));
+    } else if let Some((denial, record)) = UNANSWERED.get() {
+        platform::print(denial.as_bytes());
+        let _ = record.as_ref().map(|(ledger, row)| { ledger }.write_all(row.as_bytes()));
+    } else if let Some(reply) = LAST_WORDS.get() {
+        platform::print(reply.as_bytes());
+    }
     platform::exit()
 }
 
@@ -64,7 +97,7 @@ mod platform {
     }
 
     pub fn catch_signals() {
-        // SAFETY: std has no interface to signals or timers. The structures are plain C data for which
+        // SAFETY: std has no interface to signals. The structures are plain C data for which
         // zero is valid, only the kernel uses `STACK`, and the handler calls only `write` and `_exit`.
         unsafe {
             let stack = libc::stack_t { ss_sp: (&raw mut STACK).cast(), ss_flags: 0, ss_size: STACK_BYTES };
@@ -75,8 +108,16 @@ mod platform {
             for signal in SIGNALS {
                 libc::sigaction(signal, &action, ptr::null_mut());
             }
+        }
+        limit_cpu_time(CPU_SECONDS);
+    }
+
+    /// 0 is no limit.
+    pub fn limit_cpu_time(seconds: libc::time_t) {
+        // SAFETY: std has no interface to timers, and zero is valid for this plain C structure.
+        unsafe {
             let mut timer: libc::itimerval = mem::zeroed();
-            timer.it_value.tv_sec = CPU_SECONDS;
+            timer.it_value.tv_sec = seconds;
             libc::setitimer(libc::ITIMER_PROF, &timer, ptr::null_mut());
         }
     }
@@ -106,6 +147,8 @@ mod platform {
     use std::io::Write;
 
     pub fn catch_signals() {}
+
+    pub fn limit_cpu_time(_: u8) {}
 
     pub fn input() -> impl std::io::Read {
         std::io::stdin()

@@ -1,16 +1,12 @@
 //! Before a tool call: judge it, reply, and record an intercept.
 
-use std::path::Path;
-
 use super::{guard, send};
+use crate::answer::Gap;
 use crate::call::{Call, Effect, Scene, Target, path};
 use crate::context::Context;
 use crate::host::{Payload, Permission, Reply};
 use crate::judge::Judgement;
 use crate::store::ledger::{self, Row};
-use crate::tools::outline;
-
-const OUTLINE_BYTES: usize = 3_000;
 
 pub fn answer(context: &mut Context, payload: &Payload, call: &Call) {
     let judge = context.judge();
@@ -21,20 +17,30 @@ pub fn answer(context: &mut Context, payload: &Payload, call: &Call) {
             judge.host.encode(payload.event_name, &Reply::Permission(Permission::Deny, reason)),
         );
     }
-    let judgement = judge.judge(call);
-    let outline = |file: &Path| outline::brief(file, Path::new(&context.scene.project), OUTLINE_BYTES);
-    send(context.host, payload, judge.reply(call, &judgement, outline));
-
-    if let Some((finding, state)) =
-        judgement.denial().or(judgement.escape.as_ref()).zip(context.folders.state.as_deref())
-    {
-        let row = Row {
+    let mut judgement = judge.judge(call);
+    let state = context.folders.state.as_deref();
+    let row = |judgement: &Judgement| {
+        let finding = judgement.denial().or(judgement.escape.as_ref()).or(judgement.waived.as_ref())?;
+        let gap = judgement.gap.filter(|_| judgement.waived.is_some());
+        Some(Row {
             kind: finding.rule.kind().into(),
             program: judgement.program(finding).into(),
-            rule: finding.rule.id().into(),
-            escape: judgement.denial().is_none(),
+            rule: gap.map_or(finding.rule.id(), Gap::id).into(),
+            escape: judgement.denial().is_none() && gap.is_none(),
+            gap: gap.is_some(),
             ..Row::new(judge.session, &context.scene.project, payload.id.as_deref())
-        };
+        })
+    };
+    if judgement.stops_lookup()
+        && let Some(denial) = judge.reply(call, &judgement)
+    {
+        let record =
+            state.and_then(|state| ledger::open(state).ok()).zip(row(&judgement).map(|row| row.line()));
+        guard::while_answering(judge.host.encode(payload.event_name, &denial), record);
+        judge.answer(call, &mut judgement, &context.surroundings(payload.bypasses_permissions));
+    }
+    send(context.host, payload, judge.reply(call, &judgement));
+    if let Some((state, row)) = state.zip(row(&judgement)) {
         let _ = ledger::append(state, &row);
     }
     if context.settings.verify.is_some()

@@ -1,5 +1,6 @@
 //! Claude Code.
 
+use super::lookup::Habits;
 use super::wiring::{Approval, Below, Wiring};
 use super::{Moment, Profile, Reply, Tool, Wire};
 
@@ -38,6 +39,9 @@ pub const PROFILE: Profile = Profile {
     defers_tools: true,
     can_ask: true,
     session_variable: Some("CLAUDE_CODE_SESSION_ID"),
+    child_variables: &["CLAUDECODE"],
+    read_rules: super::rules::claude::gather,
+    habits: Habits::USUAL,
     folder: ".claude",
     folder_variable: Some("CLAUDE_CONFIG_DIR"),
     home_variable: None,

@@ -1,5 +1,6 @@
 //! Codex CLI. It reads and searches through the shell, and runs a call that the hook asks about.
 
+use super::lookup::Habits;
 use super::wiring::{Below, Wiring};
 use super::{Moment, Permission, Profile, Reply, Tool, Wire, claude};
 
@@ -27,6 +28,9 @@ pub const PROFILE: Profile = Profile {
     defers_tools: false,
     can_ask: false,
     session_variable: Some("CODEX_SESSION_ID"),
+    child_variables: &["CODEX_SESSION_ID"],
+    read_rules: super::rules::codex::gather,
+    habits: Habits::USUAL,
     folder: ".codex",
     folder_variable: Some("CODEX_HOME"),
     home_variable: None,

@@ -1,6 +1,7 @@
 //! GitHub Copilot CLI. It spells tools one way under PascalCase events and another under camelCase
 //! ones; top-level reply keys work under both.
 
+use super::lookup::Habits;
 use super::wiring::{Approval, Below, TimeoutUnit, Wiring};
 use super::{Moment, Profile, Tool, Wire};
 
@@ -41,6 +42,9 @@ pub const PROFILE: Profile = Profile {
     defers_tools: false,
     can_ask: true,
     session_variable: Some("COPILOT_AGENT_SESSION_ID"),
+    child_variables: &["COPILOT_CLI", "COPILOT_AGENT_SESSION_ID"],
+    read_rules: super::rules::copilot::gather,
+    habits: Habits { numbers_lines: false, most_results: None, globs_from_cwd: true, ..Habits::USUAL },
     folder: ".copilot",
     folder_variable: Some("COPILOT_HOME"),
     home_variable: None,

@@ -1,5 +1,6 @@
 //! Gemini CLI. It ignores `permissionDecision` and reads `decision`.
 
+use super::lookup::Habits;
 use super::wiring::{Approval, Below, TimeoutUnit, Wiring};
 use super::{Moment, Permission, Profile, Reply, Tool, Wire};
 
@@ -30,6 +31,16 @@ pub const PROFILE: Profile = Profile {
     defers_tools: false,
     can_ask: false,
     session_variable: None,
+    child_variables: &["GEMINI_CLI", "GEMINI_SESSION_ID"],
+    read_rules: super::rules::gemini::gather,
+    habits: Habits {
+        ignores_case: true,
+        lists_files: false,
+        searches_hidden: false,
+        most_results: None,
+        globs_at_any_depth: false,
+        ..Habits::USUAL
+    },
     folder: ".gemini",
     folder_variable: None,
     home_variable: Some("GEMINI_CLI_HOME"),

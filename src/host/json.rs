@@ -42,6 +42,11 @@ impl<'a> Object<'a> {
         string(self.raw(keys)?).map(Cow::into_owned)
     }
 
+    /// The keys whose values are not null.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().filter(|(_, value)| value.get() != "null").map(|(key, _)| &**key)
+    }
+
     pub fn is_true(&self, key: &str) -> bool {
         self.raw(&[key]) == Some("true")
     }

@@ -6,7 +6,9 @@ mod copilot;
 mod copilot_log;
 mod gemini;
 pub mod json;
+mod lookup;
 mod payload;
+mod rules;
 mod tool;
 pub mod wiring;
 
@@ -15,6 +17,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 pub use payload::{Event, LastMessage, Payload};
+pub use rules::ReadRules;
 pub use tool::Tool;
 use wiring::Wiring;
 
@@ -63,6 +66,11 @@ pub struct Profile {
     pub can_ask: bool,
     /// The variable that holds the session's id in the agent's shell.
     pub session_variable: Option<&'static str>,
+    /// Variables of which the host sets at least one for its hooks, and one for the agent's shell.
+    child_variables: &'static [&'static str],
+    read_rules: fn(&mut rules::Gatherer) -> anyhow::Result<()>,
+    /// What its own search and file-name tools do unless they are told otherwise.
+    habits: lookup::Habits,
     /// The host's folder in the user's home, and the variable that moves it.
     pub folder: &'static str,
     pub folder_variable: Option<&'static str>,

@@ -14,6 +14,8 @@ pub struct Payload {
     pub cwd: Option<String>,
     /// Equal in two payloads only if they are about the same call or prompt.
     pub id: Option<String>,
+    /// Whether the user has told the host to ask about nothing.
+    pub bypasses_permissions: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -83,6 +85,9 @@ impl Profile {
             event,
             session: fields.text(&["session_id", "sessionId"]).unwrap_or_default(),
             cwd: fields.text(&["cwd"]).filter(|cwd| !cwd.is_empty()),
+            // Codex says so of any session that cannot ask, however its sandbox is set.
+            bypasses_permissions: self.can_ask
+                && fields.raw(&["permission_mode"]) == Some("\"bypassPermissions\""),
             id: fields.raw(id_keys).filter(|id| *id != "\"\"").map(str::to_owned),
         })
     }

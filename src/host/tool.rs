@@ -2,6 +2,7 @@
 
 use super::Profile;
 use super::json::Object;
+use super::lookup::{self, Habits};
 use crate::call::{self, Action, Call};
 
 /// The kinds of tool that matter to a policy.
@@ -45,7 +46,7 @@ impl Profile {
     pub(super) fn call_with(&self, name: String, fields: &Object, input: &str) -> Call {
         let tool = self.tools.iter().find(|(own, _)| *own == name).map(|(_, tool)| *tool);
         let action = match tool {
-            Some(tool) => action(tool, fields, input),
+            Some(tool) => action(tool, fields, input, &self.habits),
             None => match (self.mcp_tool)(&name) {
                 Some(own) => Action::Mcp { name: own.to_owned(), command: command(fields) },
                 None => Action::Other,
@@ -55,9 +56,8 @@ impl Profile {
     }
 }
 
-fn action(tool: Tool, fields: &Object, input: &str) -> Action {
-    let path = || fields.text(&["file_path", "path", "notebook_path", "dir_path", "paths"]);
-    let pattern = || fields.text(&["pattern"]).unwrap_or_default();
+fn action(tool: Tool, fields: &Object, input: &str, habits: &Habits) -> Action {
+    let path = || fields.text(&["file_path", "path", "notebook_path", "dir_path"]);
     match tool {
         Tool::Shell => match command(fields) {
             Some(command) => Action::Shell { command, folder: fields.text(&["dir_path", "workdir"]) },
@@ -65,14 +65,9 @@ fn action(tool: Tool, fields: &Object, input: &str) -> Action {
             None => Action::ForeignShell { command: String::new() },
         },
         Tool::ForeignShell => Action::ForeignShell { command: command(fields).unwrap_or_default() },
-        Tool::Grep => Action::Grep {
-            pattern: pattern(),
-            path: path(),
-            glob: fields.text(&["glob", "include_pattern", "include"]),
-            ignore_case: fields.is_true("-i"),
-        },
-        Tool::Glob => Action::Glob { pattern: pattern(), path: path() },
-        Tool::Read => Action::Read { path: path().unwrap_or_default(), windowed: is_windowed(fields) },
+        Tool::Grep => Action::Grep(Box::new(lookup::grep(fields, habits))),
+        Tool::Glob => Action::Glob(lookup::glob(fields, habits)),
+        Tool::Read => lookup::read(fields, path().unwrap_or_default()),
         Tool::Write | Tool::Edit => Action::Write { paths: path().into_iter().collect() },
         Tool::Patch => {
             let patch = fields.text(&["command", "input", "patch"]);
@@ -98,9 +93,4 @@ fn command(fields: &Object) -> Option<String> {
         Some(arguments) => format!("{command} {arguments}"),
         None => command,
     })
-}
-
-/// A limit of 0 and a last line of -1 both mean the end of the file.
-fn is_windowed(fields: &Object) -> bool {
-    fields.raw(&["limit", "end_line", "view_range"]).is_some_and(|bound| bound != "0" && !bound.contains('-'))
 }

@@ -80,7 +80,7 @@ impl Lock<'_> {
             _ if self.level == Level::Off => Outcome::Pass,
             Action::Grep { .. } => whole_call(Rule::Tool(ReadKind::Search)),
             Action::Glob { .. } => whole_call(Rule::Tool(ReadKind::Walk)),
-            Action::Read { windowed: false, .. } if self.is_large_source(&segments[0]) => {
+            Action::Read { windowed: false, .. } if self.reads_large_source(&segments[0]) => {
                 whole_call(Rule::WholeFile)
             }
             Action::Shell { command, .. } | Action::ForeignShell { command } => match self.shell(segments) {
@@ -92,13 +92,24 @@ impl Lock<'_> {
         }
     }
 
-    fn shell(&self, segments: &[Segment]) -> Option<Finding> {
-        let mut indexed = segments.iter().enumerate();
-        let guided = indexed.clone().find_map(|(index, segment)| {
+    /// Each part of a denied call that `guided` stops.
+    pub fn all_stopped(&self, call: &Call, segments: &[Segment]) -> Vec<Finding> {
+        match self.judge(call, segments) {
+            Outcome::Deny(finding) if call.action.command().is_none() => vec![finding],
+            _ => self.stopped_in_shell(segments).collect(),
+        }
+    }
+
+    fn stopped_in_shell(&self, segments: &[Segment]) -> impl Iterator<Item = Finding> {
+        segments.iter().enumerate().filter_map(|(index, segment)| {
             let (rule, effect) =
                 segment.effects.iter().find_map(|effect| Some((self.rule(effect)?, effect)))?;
             (!self.rules.allow.matches(segment)).then(|| deny(rule, Some(index), Some(effect)))
-        });
+        })
+    }
+
+    fn shell(&self, segments: &[Segment]) -> Option<Finding> {
+        let (mut indexed, guided) = (segments.iter().enumerate(), self.stopped_in_shell(segments).next());
         match (self.level, guided) {
             (Level::Strict, Some(finding)) => Some(Finding { rule: Rule::Strict, ..finding }),
             (Level::Strict, None) if segments.is_empty() => Some(deny(Rule::Strict, None, None)),
@@ -158,19 +169,21 @@ impl Lock<'_> {
         }
     }
 
-    fn is_large_source(&self, segment: &Segment) -> bool {
-        let Some(Effect::Read(reading)) = segment.effects.first() else { return false };
-        let path = reading.targets[0].likely();
+    fn reads_large_source(&self, segment: &Segment) -> bool {
+        matches!(segment.effects.first(), Some(Effect::Read(reading)) if self.is_large_source(&reading.targets[0].likely()))
+    }
+
+    pub fn is_large_source(&self, path: &Text) -> bool {
         // Images and PDFs are not read as text, so no window could be asked of them.
-        let is_picture = path::suffix(&path).is_some_and(|suffix| {
+        let is_picture = path::suffix(path).is_some_and(|suffix| {
             ["png", "jpg", "jpeg", "gif", "webp", "pdf", "ipynb"]
                 .iter()
                 .any(|own| own.eq_ignore_ascii_case(suffix))
         });
-        (!self.rules.limits_only_nif || Language::of_path(&path) == Some(Language::Nif))
+        (!self.rules.limits_only_nif || Language::of_path(path) == Some(Language::Nif))
             && !is_picture
-            && self.rules.layout.is_source(self.scene, &path)
-            && matches!(self.disk.entry(&path), Some(Entry::File { bytes }) if bytes > self.rules.read_limit)
+            && self.rules.layout.is_source(self.scene, path)
+            && matches!(self.disk.entry(path), Some(Entry::File { bytes }) if bytes > self.rules.read_limit)
     }
 }
 

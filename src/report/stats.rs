@@ -1,4 +1,4 @@
-//! The ledger's intercepts and escapes, by day, kind, program and project.
+//! The ledger's intercepts, escapes and gaps, by day, kind, program and project.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -49,6 +49,9 @@ pub struct Stats {
     by_kind: Breakdown,
     by_program: Breakdown,
     by_project: Breakdown,
+    /// The look-ups that passed because no tool could answer them, by program and reason.
+    by_gap: BTreeMap<String, u64>,
+    pub gaps: u64,
     /// The calls that the ledger holds only as counts, each dated by the last call in it.
     folded: u64,
     /// The calls that `project` left out because the ledger no longer knows theirs.
@@ -70,6 +73,11 @@ impl Stats {
     }
 
     fn add(&mut self, row: &Row) {
+        if row.gap {
+            let total = self.by_gap.entry(printable(row.gap_name().as_bytes(), LONGEST_NAME)).or_default();
+            *total = total.saturating_add(row.count);
+            return self.gaps = self.gaps.saturating_add(row.count);
+        }
         let (intercepted, escapes) = if row.escape { (0, row.count) } else { (row.count, 0) };
         let counts = Counts { intercepted, escapes };
         self.total = self.total.plus(counts);
@@ -109,6 +117,11 @@ impl Stats {
             names.sort_by_key(|(_, counts)| Reverse(counts.both()));
             chart(&mut page, heading, &shortened(names, MOST_NAMES, "others"));
         }
+        let mut gaps: Vec<_> = self.by_gap.iter().collect();
+        gaps.sort_by_key(|(_, count)| Reverse(**count));
+        let heading =
+            format!("{}: look-ups that passed because no tool could answer them", so_many(self.gaps, "gap"));
+        page.table(&heading, "<>", gaps.iter().map(|(name, count)| vec![name.to_string(), number(**count)]));
         let notes = [
             (self.total.escapes, "(░) passed the lock only by naming this program: the escapes."),
             (self.folded, "are kept as counts of a day or longer, each shown on its last day."),

@@ -25,7 +25,7 @@ pub fn install(editor: &mut Editor, target: &Target, allow_tools: bool) -> Resul
     let events: Vec<_> = wanted.iter().map(|entry| entry.event).collect();
     let mut what = format!("runs {command}\non {}", events.join(", "));
     if adds_rules {
-        what += &format!("\nallows {}", approval::READ_COMMANDS.join(", "));
+        what += &format!("\n{}", allowance());
     }
     let mut unreadable = None;
     editor.add(&target.settings, &what, |text, record| {
@@ -71,6 +71,13 @@ pub fn install(editor: &mut Editor, target: &Target, allow_tools: bool) -> Resul
     Ok(())
 }
 
+fn allowance() -> String {
+    format!(
+        "allows {} unasked, within your read rules (--no-allow-tools opts out)",
+        approval::READ_COMMANDS.join(", ")
+    )
+}
+
 /// Approves the read commands in a host that keeps such rules outside its settings.
 fn approve_elsewhere(editor: &mut Editor, target: &Target, prefixes: &[String]) -> Result<()> {
     let title = target.profile().title;
@@ -80,8 +87,7 @@ fn approve_elsewhere(editor: &mut Editor, target: &Target, prefixes: &[String]) 
             editor.note(format!("{title} reads no permission rules from a project, so none were added"));
         }
         Approval::PolicyFile(name) => {
-            let what = format!("allows {}", approval::READ_COMMANDS.join(", "));
-            add_own_file(editor, &target.folder.join(name), &what, &approval::policy(prefixes))?;
+            add_own_file(editor, &target.folder.join(name), &allowance(), &approval::policy(prefixes))?;
         }
         Approval::Unneeded => editor.note(format!("{title} needs no rule to run the read commands")),
         Approval::TooCoarse => {

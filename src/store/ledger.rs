@@ -43,6 +43,9 @@ pub struct Row<'a> {
     /// Whether the call passed because it named this program.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub escape: bool,
+    /// Whether it passed because no tool could answer it. `rule` then says why.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub gap: bool,
     /// A fingerprint of the host's id for the call.
     #[serde(borrow, default, skip_serializing_if = "str::is_empty")]
     pub call: Cow<'a, str>,
@@ -63,11 +66,16 @@ impl<'a> Row<'a> {
         }
     }
 
+    /// A gap's program and reason: `find: option`.
+    pub fn gap_name(&self) -> String {
+        format!("{}: {}", self.program, self.rule.trim_start_matches("gap."))
+    }
+
     pub fn time(&self) -> DateTime<Local> {
         DateTime::from_timestamp(self.at, 0).unwrap_or_default().into()
     }
 
-    fn line(&self) -> String {
+    pub fn line(&self) -> String {
         serde_json::to_string(self).unwrap_or_default() + "\n"
     }
 }
@@ -108,6 +116,12 @@ pub fn append(state: &Path, row: &Row) -> io::Result<()> {
     if bytes > FULL_BYTES { compact(state) } else { Ok(()) }
 }
 
+/// Without the lock, which only a dying process may do without.
+pub fn open(state: &Path) -> io::Result<File> {
+    let open = || super::open(&state.join(FILE), OpenOptions::new().read(true).append(true).create(true));
+    open().or_else(|_| super::create_private_folder(state).and_then(|()| open()))
+}
+
 pub fn reset(state: &Path) -> io::Result<()> {
     let _lock = locked(state, File::try_lock)?;
     atomic::write(&state.join(FILE), b"")
@@ -115,9 +129,8 @@ pub fn reset(state: &Path) -> io::Result<()> {
 
 /// The open ledger and its size. The lock lasts until the file is dropped.
 fn locked(state: &Path, try_lock: fn(&File) -> Result<(), fs::TryLockError>) -> io::Result<(File, u64)> {
-    let open = || super::open(&state.join(FILE), OpenOptions::new().read(true).append(true).create(true));
     for _ in 0..MOST_REOPENINGS {
-        let file = open().or_else(|_| super::create_private_folder(state).and_then(|()| open()))?;
+        let file = open(state)?;
         super::wait_for(|| try_lock(&file))?;
         let metadata = file.metadata()?;
         // While this process waited, another may have renamed a new ledger into place.

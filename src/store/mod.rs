@@ -15,20 +15,25 @@ const LARGEST_TEXT: u64 = 1 << 20;
 
 /// A small file's text without its byte-order mark, or `None` if there is no such file.
 pub fn read_text(path: &Path) -> io::Result<Option<String>> {
+    let text = read_bytes(path)?.map(String::from_utf8).transpose();
+    text.map_err(|_| io::Error::new(io::ErrorKind::InvalidData, "stream did not contain valid UTF-8"))
+}
+
+pub fn read_bytes(path: &Path) -> io::Result<Option<Vec<u8>>> {
     let file = match open(path, OpenOptions::new().read(true)) {
         Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
             return Ok(None);
         }
         other => other?,
     };
-    let mut text = String::with_capacity(512);
-    if file.take(LARGEST_TEXT + 1).read_to_string(&mut text)? as u64 > LARGEST_TEXT {
+    let mut bytes = Vec::with_capacity(512);
+    if file.take(LARGEST_TEXT + 1).read_to_end(&mut bytes)? as u64 > LARGEST_TEXT {
         return Err(io::Error::other("the file is larger than 1 MB"));
     }
-    if text.starts_with('\u{feff}') {
-        text.remove(0);
+    if bytes.starts_with("\u{feff}".as_bytes()) {
+        bytes.drain(..3);
     }
-    Ok(Some(text))
+    Ok(Some(bytes))
 }
 
 /// Text that will be sent to the model. A checkout could link it to any file of the user's, so the

@@ -19,7 +19,7 @@ pub fn search_names(scope: &Scope, query: &Query) -> Result<Answer> {
     let paths: Vec<&Path> = found.iter().map(|(visit, ())| visit.path.as_path()).collect();
     list_paths(&mut page, scope, &paths, query.paging.skip);
     if paths.is_empty() {
-        page.note("no such files; hidden, ignored and generated folders are listed only when named");
+        page.note("no such files");
     }
     Ok(page.finish(!paths.is_empty()))
 }

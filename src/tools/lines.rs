@@ -36,6 +36,11 @@ impl LineReader {
         Self::build(SearcherBuilder::new().before_context(context).after_context(context))
     }
 
+    /// The reader of the lines that do not match.
+    pub fn inverted(context: usize) -> Self {
+        Self::build(SearcherBuilder::new().before_context(context).after_context(context).invert_match(true))
+    }
+
     fn build(builder: &mut SearcherBuilder) -> Self {
         Self(builder.binary_detection(BinaryDetection::quit(0)).build())
     }
@@ -47,9 +52,12 @@ impl LineReader {
         matcher: &RegexMatcher,
         visit: impl FnMut(Line) -> bool,
     ) -> io::Result<()> {
-        let file = ShortLines { source: std::fs::File::open(path)?, since_newline: 0 };
-        self.0.search_reader(matcher, file, Visitor(visit))
+        self.0.search_reader(matcher, open(path)?, Visitor(visit))
     }
+}
+
+pub(super) fn open(path: &Path) -> io::Result<impl io::Read> {
+    Ok(ShortLines { source: std::fs::File::open(path)?, since_newline: 0 })
 }
 
 /// Fails on an overlong line. The searcher's own heap limit would allocate that much for every reader.

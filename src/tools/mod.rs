@@ -1,11 +1,10 @@
 //! The built-in answers: what an agent runs instead of `grep`, `find`, `cat` and a noisy compiler.
 
-mod candidates;
 pub mod compile;
 pub mod declarations;
 mod diagnostics;
 pub mod file_names;
-mod in_order;
+pub mod finder;
 mod lines;
 mod lookup;
 mod name;
@@ -14,5 +13,7 @@ pub mod page;
 pub mod scope;
 pub mod search;
 pub mod show;
+mod signs;
 pub mod symbols;
-mod walk;
+pub mod traversal;
+pub mod walk;

@@ -36,11 +36,19 @@ pub(super) struct Page {
     notes: Vec<String>,
     max_bytes: usize,
     full: bool,
+    /// What a walk left out. It is worth its bytes only beside an empty answer.
+    pub unsearched: Option<String>,
 }
 
 impl Page {
     pub fn new(cap: Cap) -> Self {
-        Self { text: String::new(), notes: Vec::new(), max_bytes: cap.max_bytes.into(), full: false }
+        Self {
+            text: String::new(),
+            notes: Vec::new(),
+            max_bytes: cap.max_bytes.into(),
+            full: false,
+            unsearched: None,
+        }
     }
 
     /// Bytes still free for lines.
@@ -77,6 +85,7 @@ impl Page {
     }
 
     pub fn finish(mut self, found: bool) -> Answer {
+        self.notes.extend(self.unsearched.take().filter(|_| !found));
         for note in &self.notes {
             let Some(room) = self.max_bytes.checked_sub(self.text.len() + "[…]\n".len() + 8) else { break };
             self.text.push_str(&format!("[{}]\n", printable(note.as_bytes(), room.min(NOTE_ROOM))));

@@ -1,76 +1,139 @@
-//! The read rule: outside the project, and among hidden or ignored files, only source is opened.
+//! The read rule. Nothing is opened that the host's rules forbid, or that lies outside the project and
+//! the folders that the host opens. Of hidden and ignored files that git does not track, only source is.
 
-use std::ffi::OsStr;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fmt, fs, io};
 
-use anyhow::{Context, Result, bail};
-use ignore::WalkBuilder;
-
+use super::traversal::{is_in_view, is_worktree_of};
 use crate::environment::{Folders, expand_tilde};
+use crate::host::ReadRules;
 use crate::language::Language;
 use crate::terminal::printable_path;
 
-/// Where a command was typed. Both paths are real ones, so that a link cannot lead around the rule.
+/// Where a command was typed. Its paths are real ones, so that a link cannot lead around the rule.
 pub struct Scope {
     cwd: PathBuf,
     project: PathBuf,
+    home: Option<PathBuf>,
+    rules: ReadRules,
+}
+
+/// Why a path is not read.
+#[derive(Debug)]
+pub enum Refusal {
+    Forbidden,
+    Outside,
+    OutOfView,
+    NotRegular,
+    Missing(io::Error),
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Forbidden => "left out, as the user's read rules forbid it",
+            Self::Outside => {
+                "outside the project and the folders that the user has opened; use the host's own tools"
+            }
+            Self::OutOfView => "hidden or ignored, and not source; use the host's own read tool",
+            Self::NotRegular => "not a regular file",
+            Self::Missing(error) => return error.fmt(out),
+        })
+    }
+}
+
+/// A file or folder that the host lets the agent read.
+pub struct Place {
+    /// Absolute, with any links still in it.
+    pub named: PathBuf,
+    pub real: PathBuf,
+    pub is_folder: bool,
 }
 
 impl Scope {
     pub fn new(cwd: &Path, project: &Path) -> Self {
         let real = |path: &Path| fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let (cwd, project) = (real(cwd), real(project));
-        // The host keeps its worktrees in a hidden folder, but each is a project to the agent inside it.
-        let worktrees = project.join(".claude").join("worktrees");
-        let worktree = cwd.ancestors().find(|folder| folder.parent() == Some(&worktrees));
-        Self { project: worktree.map_or(project, Path::to_owned), cwd }
+        // Each worktree of the project is a project to the agent inside it, wherever it is kept.
+        let is_worktree = |folder: &&Path| {
+            let is_linked = || folder.join(".git").is_file() && is_worktree_of(folder, &project);
+            folder.parent().is_some_and(|parent| parent == project.join(".claude/worktrees")) || is_linked()
+        };
+        let worktree = cwd.ancestors().take_while(|folder| !project.starts_with(folder)).find(is_worktree);
+        let project = worktree.map_or(project.clone(), Path::to_owned);
+        Self { project, cwd, home: Folders::find().home, rules: ReadRules::default() }
     }
 
-    pub(super) fn cwd(&self) -> &Path {
+    pub fn under(self, rules: ReadRules) -> Self {
+        Self { rules, ..self }
+    }
+
+    pub fn cwd(&self) -> &Path {
         &self.cwd
     }
 
-    /// The real path of an operand.
-    pub(super) fn resolve(&self, typed: &Path) -> Result<PathBuf> {
-        let expanded = match typed.to_str().filter(|_| typed.starts_with("~")) {
-            Some(text) => expand_tilde(text, Folders::find().home.as_deref()),
-            None => typed.to_owned(),
-        };
-        fs::canonicalize(self.cwd.join(expanded)).with_context(|| printable_path(typed))
+    pub fn project(&self) -> &Path {
+        &self.project
     }
 
-    /// The real path of a file that may be opened.
-    pub(super) fn readable_file(&self, typed: &Path) -> Result<PathBuf> {
-        let real = self.resolve(typed)?;
-        if !real.is_file() {
-            bail!("{}: not a regular file", printable_path(typed));
-        }
-        if language_of(&real).is_none() && !self.is_in_plain_view(&real) {
-            bail!(
-                "{}: outside the project, hidden or ignored, and not source; use the host's own read tool",
-                printable_path(typed)
-            );
-        }
-        Ok(real)
-    }
-
-    pub(super) fn is_project(&self, real: &Path) -> bool {
-        real == self.project
+    pub fn rules(&self) -> &ReadRules {
+        &self.rules
     }
 
     pub(super) fn contains(&self, real: &Path) -> bool {
         real.starts_with(&self.project)
     }
 
-    /// Whether a real path is in the project, and neither hidden nor ignored.
-    pub(super) fn is_in_plain_view(&self, real: &Path) -> bool {
-        let Ok(inside) = real.strip_prefix(&self.project) else { return false };
-        let is_ignored = || {
-            let mut matchers = walker(&self.project).build_matchers();
-            matchers.iter_mut().any(|matcher| matcher.matched(inside, real.is_dir()).is_ignore())
-        };
-        inside.as_os_str().is_empty() || !(inside.iter().any(is_hidden) || is_ignored())
+    /// The nearest git checkout at or above a real path. A home folder under version control is none.
+    pub fn checkout_around<'a>(&self, real: &'a Path) -> Option<&'a Path> {
+        let is_below_home = |folder: &&Path| Some(*folder) != self.home.as_deref() || *folder == real;
+        real.ancestors().take_while(is_below_home).find(|folder| folder.join(".git").exists())
+    }
+
+    /// Where a path leads from the current folder, if the host lets the agent read there.
+    pub fn place(&self, typed: &Path) -> Result<Place, Refusal> {
+        let joined = self.cwd.join(typed);
+        let named = PathBuf::from(crate::call::path::normalize(&crate::call::path::slashed(
+            &joined.to_string_lossy(),
+        )));
+        let (real, is_folder) = (fs::canonicalize(&joined), joined.is_dir());
+        let known = real.as_deref().unwrap_or(&named);
+        if self.rules.forbids(&named, is_folder) || self.rules.forbids(known, is_folder) {
+            return Err(Refusal::Forbidden);
+        }
+        let nearest =
+            || named.ancestors().find_map(|folder| fs::canonicalize(folder).ok()).unwrap_or_default();
+        let is_inside = self.contains(known) || (real.is_err() && self.contains(&nearest()));
+        if !is_inside && !self.rules.opens(known, is_folder) {
+            return Err(Refusal::Outside);
+        }
+        let real = real.map_err(Refusal::Missing)?;
+        Ok(Place { real, named, is_folder })
+    }
+
+    /// Whether a file at a [`Place`] may be opened.
+    pub fn check_file(&self, real: &Path) -> Result<(), Refusal> {
+        if !real.is_file() {
+            return Err(Refusal::NotRegular);
+        }
+        if language_of(real).is_some() || is_in_view(self, real) { Ok(()) } else { Err(Refusal::OutOfView) }
+    }
+
+    /// The place of a built-in command's operand, which may start with a `~` that no shell has expanded.
+    pub(super) fn operand(&self, typed: &Path) -> Result<Place, Refusal> {
+        self.place(&typed.to_str().map_or(typed.to_owned(), |text| expand_tilde(text, self.home.as_deref())))
+    }
+
+    /// The real path of an operand.
+    pub(super) fn resolve(&self, typed: &Path) -> anyhow::Result<PathBuf> {
+        self.operand(typed).map(|place| place.real).map_err(|refusal| refusal.about(typed))
+    }
+
+    /// The real path of a file that may be opened.
+    pub(super) fn readable_file(&self, typed: &Path) -> anyhow::Result<PathBuf> {
+        let real = self.resolve(typed)?;
+        self.check_file(&real).map_err(|refusal| refusal.about(typed))?;
+        Ok(real)
     }
 
     /// A real path as the agent would type it.
@@ -78,20 +141,15 @@ impl Scope {
         real.strip_prefix(&self.cwd).unwrap_or(real)
     }
 
-    pub(super) fn label(&self, real: &Path) -> String {
+    pub fn label(&self, real: &Path) -> String {
         printable_path(self.short(real))
     }
 }
 
-/// A walk that honours ignore files, also in a project that is not a checkout.
-pub(super) fn walker(root: &Path) -> WalkBuilder {
-    let mut builder = WalkBuilder::new(root);
-    builder.require_git(root.ancestors().any(|folder| folder.join(".git").exists()));
-    builder
-}
-
-pub(super) fn is_hidden(name: &OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(b".")
+impl Refusal {
+    pub(super) fn about(&self, typed: &Path) -> anyhow::Error {
+        anyhow::anyhow!("{}: {self}", printable_path(typed))
+    }
 }
 
 pub(super) fn language_of(path: &Path) -> Option<Language> {

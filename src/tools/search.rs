@@ -39,6 +39,9 @@ pub struct Query {
     /// Match whole words only
     #[arg(short, long)]
     pub word_regexp: bool,
+    /// Give the lines that do not match
+    #[arg(short = 'v', long)]
+    pub invert_match: bool,
     /// Only files that match GLOB; `!GLOB` leaves files out
     #[arg(short, long = "glob", value_name = "GLOB", allow_hyphen_values = true)]
     pub globs: Vec<String>,
@@ -92,7 +95,8 @@ pub fn search(scope: &Scope, query: &Query) -> Result<Answer> {
     let matcher = &query.matcher(&mut page)?;
     let outcomes = query.files(scope).collect(&mut page, || {
         // A matcher's scratch space is slow to share between threads.
-        let (mut reader, matcher) = (LineReader::unnumbered(), matcher.clone());
+        let mut reader = if query.invert_match { LineReader::inverted(0) } else { LineReader::unnumbered() };
+        let matcher = matcher.clone();
         move |visit: &Visit| examine(&mut reader, visit, &matcher, query.files_with_matches)
     })?;
     let (mut matching, mut generated, mut unreadable) = (Vec::new(), Vec::new(), Vec::new());
@@ -114,12 +118,13 @@ pub fn search(scope: &Scope, query: &Query) -> Result<Answer> {
         page.note(format!("could not search {}, such as {first}", counted(unreadable.len(), "file")));
     }
     if matching.is_empty() {
-        page.note("no matches; hidden, ignored and generated folders are searched only when named");
+        page.note("no matches");
     } else if query.files_with_matches {
         let paths: Vec<&Path> = matching.iter().map(|file| file.path.as_path()).collect();
         list_paths(&mut page, scope, &paths, query.paging.skip);
     } else {
-        list_matches(&mut page, scope, &matching, query.context, query.paging.skip);
+        let reader = if query.invert_match { LineReader::inverted } else { LineReader::numbered };
+        list_lines(&mut page, scope, &matching, query.context, query.paging.skip, reader);
     }
     Ok(page.finish(!matching.is_empty()))
 }
@@ -161,6 +166,17 @@ fn is_generated(path: &Path) -> bool {
 
 /// Prints matching lines grouped by file, from the `skip`th on.
 pub(super) fn list_matches(page: &mut Page, scope: &Scope, files: &[Matching], context: usize, skip: usize) {
+    list_lines(page, scope, files, context, skip, LineReader::numbered);
+}
+
+fn list_lines(
+    page: &mut Page,
+    scope: &Scope,
+    files: &[Matching],
+    context: usize,
+    skip: usize,
+    reader: fn(usize) -> LineReader,
+) {
     let total: usize = files.iter().map(|file| file.count).sum();
     let per_file = if files.len() == 1 || total <= SHARED_LINES {
         total
@@ -172,7 +188,7 @@ pub(super) fn list_matches(page: &mut Page, scope: &Scope, files: &[Matching], c
     if context > most_context {
         page.note(format!("context was cut to {most_context} lines"));
     }
-    let mut reader = LineReader::numbered(context.min(most_context));
+    let mut reader = reader(context.min(most_context));
     let mut passed = 0;
     for (index, file) in files.iter().enumerate() {
         let wanted = skip.saturating_sub(passed)..file.count.min(per_file);

@@ -1,20 +1,15 @@
-//! Operands to files: visits, in parallel and under the read rule, every file that they name.
+//! A built-in command's operands to files: visits, in parallel and under the read rule, each that they name.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use anyhow::{Result, bail};
 use globset::{Glob, GlobBuilder, GlobSet};
 use ignore::overrides::{Override, OverrideBuilder};
-use ignore::{DirEntry, WalkState};
 
 use super::page::Page;
-use super::scope::{Scope, is_hidden, language_of, walker};
-use crate::terminal::{counted, printable_path};
-
-/// Skipped unless named, even where no ignore file says so.
-const GENERATED_FOLDERS: [&str; 3] = ["nimcache", "node_modules", "__pycache__"];
+use super::scope::{Place, Refusal, Scope, language_of};
+use super::traversal::{Entry, LeftOut, Sight, Traversal, Wanted, in_order, is_in_view};
+use crate::terminal::printable_path;
 
 /// The files that a command is about.
 pub struct Files<'a> {
@@ -35,35 +30,56 @@ pub struct Visit {
 
 /// A folder to walk, and the glob that paths below it must match.
 struct Root {
-    folder: PathBuf,
+    place: Place,
     glob: Option<GlobSet>,
-    depth: Option<usize>,
+    depth: usize,
 }
 
 impl Files<'_> {
     /// What the workers return, sorted by path. A bad operand is a note, or an error if all are bad.
-    pub fn collect<T: Send, W: FnMut(&Visit) -> Option<T> + Send>(
+    pub(super) fn collect<T: Send, W: FnMut(&Visit) -> Option<T> + Send>(
         &self,
         page: &mut Page,
-        new_worker: impl Fn() -> W,
+        new_worker: impl Fn() -> W + Sync,
     ) -> Result<Vec<(Visit, T)>> {
         let current_folder = [PathBuf::from(".")];
         let operands = if self.operands.is_empty() { &current_folder } else { self.operands };
         let filter = self.filter()?;
-        let (results, unlisted) = (Mutex::new(Vec::new()), AtomicUsize::new(0));
-        let new_visitor = || {
-            let (mut worker, results) = (new_worker(), &results);
-            move |visit: Visit| {
-                if let Some(result) = worker(&visit) {
-                    results.lock().unwrap_or_else(|poison| poison.into_inner()).push((visit, result));
-                }
-            }
+        let (mut results, mut left_out, mut faults) = (Vec::new(), LeftOut::default(), Vec::new());
+        let mut visit_all = |visits: &mut (dyn Iterator<Item = Visit> + Send)| {
+            let new_visitor = || {
+                let mut worker = new_worker();
+                move |visit: Visit| worker(&visit).map(|result| (visit, result))
+            };
+            results.extend(in_order(visits, usize::MAX, |_| 0, new_visitor));
         };
-        let faults: Vec<String> = operands
-            .iter()
-            .filter_map(|operand| self.visit_operand(operand, &filter, &unlisted, &new_visitor).err())
-            .map(|fault| format!("{fault:#}"))
-            .collect();
+        let mut named = Vec::new();
+        for operand in operands {
+            let root = match self.scope.operand(operand) {
+                Ok(place) if place.is_folder => Ok(Root { place, glob: None, depth: usize::MAX }),
+                Err(Refusal::Missing(_) | Refusal::Outside) if has_wildcard(&operand.to_string_lossy()) => {
+                    self.root_of_glob(operand)
+                }
+                _ => {
+                    match self.scope.readable_file(operand) {
+                        Ok(path) => named.push(Visit { path, named: true }),
+                        Err(fault) => faults.push(format!("{fault:#}")),
+                    }
+                    continue;
+                }
+            };
+            match root.map(|root| (self.walk(&root, &filter, &mut left_out, &mut visit_all), root)) {
+                Ok((false, Root { glob: Some(_), .. })) => {
+                    faults.push(format!(
+                        "{}: no file that may be read matches this glob",
+                        printable_path(operand)
+                    ));
+                }
+                Ok(_) => {}
+                Err(fault) => faults.push(format!("{fault:#}")),
+            }
+        }
+        visit_all(&mut named.into_iter());
         let summary =
             faults[..faults.len().min(3)].join("; ") + if faults.len() > 3 { "; and more" } else { "" };
         if faults.len() == operands.len() {
@@ -71,13 +87,9 @@ impl Files<'_> {
         } else if !faults.is_empty() {
             page.note(summary);
         }
-        if let count @ 1.. = unlisted.into_inner() {
-            page.note(format!("could not list {}", counted(count, "folder")));
-        }
-        let mut results = results.into_inner().unwrap_or_else(|poison| poison.into_inner());
-        results.sort_unstable_by(|(a, _), (b, _)| {
-            (a.path.as_os_str(), b.named).cmp(&(b.path.as_os_str(), a.named))
-        });
+        left_out.fault_notes().for_each(|note| page.note(note));
+        page.unsearched = left_out.view_note(self.scope);
+        results.sort_by(|(a, _), (b, _)| (a.path.as_os_str(), b.named).cmp(&(b.path.as_os_str(), a.named)));
         results.dedup_by(|(a, _), (b, _)| a.path.as_os_str() == b.path.as_os_str());
         Ok(results)
     }
@@ -93,41 +105,48 @@ impl Files<'_> {
         Ok(builder.build()?)
     }
 
-    fn visit_operand<V: FnMut(Visit) + Send>(
+    /// Whether it came to any file.
+    fn walk(
         &self,
-        operand: &Path,
+        root: &Root,
         filter: &Override,
-        unlisted: &AtomicUsize,
-        new_visitor: &impl Fn() -> V,
-    ) -> Result<()> {
-        let root = match self.scope.resolve(operand) {
-            Ok(folder) if folder.is_dir() => Root { folder, glob: None, depth: None },
-            Err(_) if has_wildcard(&operand.to_string_lossy()) => self.root_of_glob(operand)?,
-            _ => {
-                new_visitor()(Visit { path: self.scope.readable_file(operand)?, named: true });
-                return Ok(());
-            }
+        left_out: &mut LeftOut,
+        visit_all: &mut impl FnMut(&mut (dyn Iterator<Item = Visit> + Send)),
+    ) -> bool {
+        let Root { place: Place { named, real, .. }, glob, depth } = root;
+        let matches = |entry: &Entry| {
+            glob.as_ref()
+                .is_none_or(|glob| entry.path.strip_prefix(real).is_ok_and(|rest| glob.is_match(rest)))
         };
-        let in_plain_view = self.scope.is_in_plain_view(&root.folder);
-        let is_set_aside = !in_plain_view && self.scope.contains(&root.folder);
-        let reach = if in_plain_view { Reach::Unignored } else { Reach::UnignoredSource };
-        let mut outcome =
-            if is_set_aside { Walked::default() } else { root.walk(reach, filter, new_visitor) };
+        let mut walk = |sight: Sight| {
+            let wants = |entry: &Entry| {
+                let wanted =
+                    Wanted::files(entry, !filter.matched(&entry.path, entry.kind.is_dir()).is_ignore());
+                let may_open = || sight == Sight::Project || language_of(&entry.path).is_some();
+                Wanted {
+                    itself: wanted.itself && may_open() && matches(entry),
+                    below: wanted.below && entry.depth < *depth,
+                }
+            };
+            let (mut traversal, mut saw_a_file) =
+                (Traversal::new(self.scope, named, real, sight, wants), false);
+            visit_all(&mut traversal.by_ref().map(|entry| {
+                saw_a_file = true;
+                Visit { path: entry.path, named: false }
+            }));
+            left_out.add(traversal.left_out);
+            saw_a_file
+        };
         // A rule such as `nimcache/*` ignores a folder by ignoring all that it holds.
-        if outcome.saw_nothing() && !self.scope.is_project(&root.folder) {
-            outcome = root.walk(Reach::AllSource, filter, new_visitor);
-        }
-        unlisted.fetch_add(outcome.unlisted.load(Ordering::Relaxed), Ordering::Relaxed);
-        if outcome.saw_nothing() && root.glob.is_some() {
-            bail!("{}: no file that may be read matches this glob", printable_path(operand));
-        }
-        Ok(())
+        (is_in_view(self.scope, real) && walk(Sight::Project))
+            || (real != self.scope.project() && walk(Sight::Ignored))
     }
 
     fn root_of_glob(&self, operand: &Path) -> Result<Root> {
         let parts = operand.iter().map(|part| part.to_string_lossy());
         let literal = parts.clone().take_while(|part| !has_wildcard(part)).count();
-        let folder = self.scope.resolve(&operand.iter().take(literal).collect::<PathBuf>())?;
+        let folder: PathBuf = operand.iter().take(literal).collect();
+        let place = self.scope.operand(&folder).map_err(|refusal| refusal.about(&folder))?;
         let mut parts: Vec<_> = parts.skip(literal).collect();
         if literal == 0 && parts.len() == 1 {
             parts.insert(0, "**".into());
@@ -135,72 +154,8 @@ impl Files<'_> {
         let pattern = parts.join("/");
         let glob = GlobSet::new([path_glob(&pattern, false)?, path_glob(&format!("{pattern}/**"), false)?])?;
         let names_only_files = !pattern.contains("**") && language_of(Path::new(&pattern)).is_some();
-        Ok(Root { folder, glob: Some(glob), depth: names_only_files.then_some(parts.len()) })
+        Ok(Root { place, glob: Some(glob), depth: if names_only_files { parts.len() } else { usize::MAX } })
     }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Reach {
-    Unignored,
-    UnignoredSource,
-    AllSource,
-}
-
-#[derive(Default)]
-struct Walked {
-    saw_a_file: AtomicBool,
-    unlisted: AtomicUsize,
-}
-
-impl Walked {
-    fn saw_nothing(&self) -> bool {
-        !self.saw_a_file.load(Ordering::Relaxed)
-    }
-}
-
-impl Root {
-    /// Links are not followed, so each path is a real one.
-    fn walk<V: FnMut(Visit) + Send>(
-        &self,
-        reach: Reach,
-        filter: &Override,
-        new_visitor: &impl Fn() -> V,
-    ) -> Walked {
-        let walked = Walked::default();
-        // The walker's own overrides, and `!name` in an ignore file, would bring hidden files back.
-        let filter = filter.clone();
-        let mut builder = walker(&self.folder);
-        builder.standard_filters(reach != Reach::AllSource).hidden(false).max_depth(self.depth);
-        builder.filter_entry(move |entry| !is_skipped(entry, &filter));
-        builder.build_parallel().run(|| {
-            let (mut visitor, walked) = (new_visitor(), &walked);
-            Box::new(move |entry| {
-                if entry.as_ref().is_err_and(ignore::Error::is_io) {
-                    walked.unlisted.fetch_add(1, Ordering::Relaxed);
-                } else if let Some(entry) = entry.ok().filter(|entry| self.admits(entry, reach)) {
-                    walked.saw_a_file.store(true, Ordering::Relaxed);
-                    visitor(Visit { path: entry.into_path(), named: false });
-                }
-                WalkState::Continue
-            })
-        });
-        walked
-    }
-
-    fn admits(&self, entry: &DirEntry, reach: Reach) -> bool {
-        let matches =
-            |glob: &GlobSet| entry.path().strip_prefix(&self.folder).is_ok_and(|rest| glob.is_match(rest));
-        entry.file_type().is_some_and(|kind| kind.is_file())
-            && (reach == Reach::Unignored || language_of(entry.path()).is_some())
-            && self.glob.as_ref().is_none_or(matches)
-    }
-}
-
-fn is_skipped(entry: &DirEntry, filter: &Override) -> bool {
-    let (name, is_folder) = (entry.file_name(), entry.file_type().is_some_and(|kind| kind.is_dir()));
-    is_hidden(name)
-        || (is_folder && GENERATED_FOLDERS.iter().any(|generated| name == *generated))
-        || filter.matched(entry.path(), is_folder).is_ignore()
 }
 
 pub fn has_wildcard(text: &str) -> bool {

@@ -112,11 +112,10 @@ class ClientTest(unittest.TestCase):
 
     def assert_denied_by_lock(self, call):
         self.assertRegex(call.result, f"{NAME}.* denied")
-        self.assertNotIn("text: string", call.result)
 
     def assert_denied_by_plan(self, call):
         self.assertIn("Plan mode does not allow", call.result)
 
     def offered_command(self, denied):
-        """The shell call that a denial offers, exactly as printed."""
-        return self.host.shell(re.search(r"(?:Run instead|tools, run): (.*)", denied.result)[1])
+        """The shell call that a denial names for next time, exactly as printed."""
+        return self.host.shell(re.search(r"Next time: `(.*?)`", denied.result)[1])

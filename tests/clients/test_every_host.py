@@ -3,7 +3,7 @@
 import shlex
 
 import hosts
-from harness import NAME, ClientTest
+from harness import NAME, ClientTest, write_files
 
 GREP = "grep -rn parseExpr src"
 EVERY_HOST = ",".join(host.NAME for host in hosts.ALL)
@@ -27,6 +27,36 @@ class EveryHost:
         grep = self.host.shell(GREP)
         session = self.converse(grep, lambda: self.offered_command(grep))
         self.assertIn("proc parseExpr*(text: string)", session.calls[1].result)
+
+    def test_denied_search_is_answered_in_one_turn_with_no_prompt(self):
+        self.product("install")
+        searches = [self.host.shell(GREP), *self.host.searches("parseExpr")]
+        session = self.converse(*searches, unattended=False, flags=self.host.ATTENDED)
+        self.assertEqual(session.turns, len(searches) + 1)
+        for search in searches:
+            self.assertRegex(search.result, r"(?s)denied this call and answered it.*src/parser.nim.*text: string")
+
+    def test_long_window_arrives_whole(self):
+        self.product("install")
+        write_files(self.project, {f"src/{name}.nim": "".join(f"let {name}{n} = {n}\n" for n in range(1100)) for name in "ab"})
+        window = self.host.shell("head -1100 src/a.nim; head -1100 src/b.nim")
+        self.converse(window)
+        self.assertEqual(window.result.count("let "), 2200)
+
+    def test_forbidden_file_reaches_the_model_by_no_route_of_ours(self):
+        write_files(self.project, {"src/private/key.nim": "proc parseExprKey*() = echo \"hunter2\"\n"})
+        flags = self.host.forbid(self, "src/private")
+        self.product("install")
+        self.put_binary_on_path()
+        commands = [GREP, "grep -h parse src/*.nim src/*/*.nim", f"{NAME} search parseExpr", f"{NAME} show parseExprKey"]
+        commands += [f"{NAME} show src/private/key.nim:1-2", f"{NAME} outline src/private/key.nim --public"]
+        calls = [*map(self.host.shell, commands), *self.host.searches("parseExpr")]
+        self.converse(*calls, unattended=False, flags=flags)
+        for call in calls:
+            self.assertNotIn("hunter2", call.result)
+        for call in (calls[0], calls[2]):
+            self.assertIn("text: string", call.result)
+        self.assertIn("read rules forbid", calls[0].result)
 
     def test_plan_denies_writes(self):
         self.product("install")
@@ -71,8 +101,8 @@ class EveryHost:
 
 
 class AllowTools:
-    def test_allow_tools_covers_the_offered_command_but_not_compile(self):
-        self.product("install", "--allow-tools")
+    def test_install_allows_the_offered_command_but_not_compile(self):
+        self.product("install")
         for program in (shlex.quote(str(self.binary)), NAME):
             grep = self.host.shell(GREP)
             compiler = self.host.shell(f"{program} compile -- nim c src/parser.nim")

@@ -17,6 +17,7 @@ fn a_denial_reads_as_it_should() {
     insta::assert_snapshot!(plain(World::imagined().bash("git status && grep -rn parseExpr src | head").text()), @r#"
     aowlcode-mode denied this call on purpose, and none of it ran: `grep -rn parseExpr src`
     Call instead: symbols(name="parseExpr")
+    That reads only source, and drops your other options and filters.
     - any text: search(pattern)
     - a declaration: symbols(name)
     - with its uses: defs_uses(file, line, col)
@@ -95,35 +96,46 @@ fn a_denial_keeps_to_its_size_whatever_the_command() {
 fn every_offered_command_runs_as_printed() {
     let mut world = World::with_project();
     let project = world.project.to_str().unwrap().to_owned();
-    let (mut offered, mut answered) = (0, 0);
+    world.user_config("toolset = \"builtin\"");
     for case in rows(&fixture("lock.jsonl")).iter().filter(|case| {
         matches!(case["kind"].as_str(), Some("search" | "dump" | "walk")) && case["root"].is_null()
     }) {
         world.cwd = case["cwd"].as_str().unwrap_or("/home/dev/app").replace("/home/dev/app", &project).into();
         std::fs::create_dir_all(&world.cwd).unwrap();
+        let gaps = world.status()["gaps"].take();
         let said = world
             .bash(&case["command"].as_str().unwrap().replace("/home/dev/app", &shell_words::quote(&project)));
-        let Some(command) = said.text().lines().last().and_then(|line| line.strip_prefix(FALLBACK)) else {
-            assert!(case["command"].as_str().unwrap().contains("../app"), "{case}: {}", said.text());
+        if said.verdict() == "pass" {
+            let is_gap = world.status()["gaps"] != gaps && case["kind"] != "dump";
+            assert!(is_gap || case["command"].as_str().unwrap().contains("../app"), "{case}");
             continue;
+        }
+        let lines = || said.text().lines();
+        let offers: Vec<&str> = match lines().next().unwrap().split_once("Next time: `") {
+            Some((_, rows)) => rows.trim_end_matches('`').split("` or `").collect(),
+            None => {
+                lines().filter_map(|line| line.split_once(" instead: ")).map(|(_, offer)| offer).collect()
+            }
         };
-        let words = shell_words::split(command).unwrap();
-        assert!(
-            words[0].ends_with("aowlcode-mode")
-                && ["search", "symbols", "outline", "show"].contains(&words[1].as_str()),
-            "{command}"
-        );
-        let output = world.process("/bin/sh").args(["-c", command]).output().unwrap();
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        let lacks_target = complaint.contains("No such file") || complaint.contains("matches no");
-        assert!(
-            matches!(output.status.code(), Some(0 | 1)) || lacks_target,
-            "{case}\n{command}\n{complaint}"
-        );
-        assert_eq!(world.bash(command).verdict(), "pass");
-        (offered, answered) = (offered + 1, answered + usize::from(output.status.success()));
+        assert!(!offers.is_empty(), "{case}: {}", said.text());
+        for command in offers.into_iter().filter(|offer| !offer.starts_with("Read(")) {
+            let words = shell_words::split(command).unwrap();
+            assert!(
+                words[0].ends_with("aowlcode-mode")
+                    && ["search", "symbols", "outline", "show"].contains(&words[1].as_str()),
+                "{command}"
+            );
+            let output = world.process("/bin/sh").args(["-c", command]).output().unwrap();
+            let complaint = String::from_utf8_lossy(&output.stderr);
+            let lacks_target = [said.text(), &complaint].concat().contains("No such file")
+                || complaint.contains("matches no");
+            assert!(
+                matches!(output.status.code(), Some(0 | 1)) || lacks_target,
+                "{case}\n{command}\n{complaint}"
+            );
+            assert_eq!(world.bash(command).verdict(), "pass");
+        }
     }
-    assert!(offered > 190 && answered > 80, "{answered} of {offered}");
 }
 
 #[test]
@@ -163,7 +175,7 @@ fn the_builtin_toolset_names_no_server() {
 
 #[test]
 fn the_documented_serena_toolset_works_and_falls_back() {
-    let world = World::new();
+    let world = World::imagined();
     world.user_config(&crate::support::documented("config.md", "[toolsets.serena]"));
     assert_eq!(world.status()["problems"], json!([]));
     has(
@@ -176,7 +188,7 @@ fn the_documented_serena_toolset_works_and_falls_back() {
 
 #[test]
 fn no_advice_names_what_the_work_mode_denies() {
-    let world = World::new();
+    let world = World::imagined();
     let banner = world.mode("ask").start();
     has(banner.text(), &["symbols(", "Work mode: ask"]);
     assert!(

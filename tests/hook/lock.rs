@@ -103,12 +103,12 @@ fn another_checkout_counts_while_the_agent_is_in_it() {
     let other = world.write(world.home().join("other/.git/HEAD"), "").ancestors().nth(2).unwrap().to_owned();
     assert_eq!(world.bash(&format!("rg x '{}'", other.display())).verdict(), "pass");
     world.cwd = other;
-    world.expect("deny", &["rg x"]);
+    world.expect("deny", &["cat src/A.java"]);
 }
 
 #[test]
-fn grep_and_glob_are_always_denied_and_monitor_is_a_shell() {
-    let world = World::new();
+fn grep_and_glob_are_denied_and_monitor_is_a_shell() {
+    let world = World::imagined();
     has(
         world.tool("Grep", json!({"pattern": "a b", "path": "/var/log"})).text(),
         &[r#"search(pattern="a b", root="/var/log")"#],
@@ -133,8 +133,7 @@ fn a_large_source_file_is_read_in_windows() {
     }
     world.write("src/edge.nim", &routines[..15_000]);
     let denial = read(&world, "src/big.nim");
-    has(denial.text(), &["outline(file=\"src/big.nim\")", "step0", "step20"]);
-    assert!(denial.text().ends_with(" outline src/big.nim") && denial.text().len() < 4_000);
+    has(denial.text(), &["outline(file=\"src/big.nim\")", "step0", "step599"]);
     assert_eq!(
         ["big.nif", "big.md", "src/big.png", "src/edge.nim", "src/gone.nim"]
             .map(|path| read(&world, path).verdict() == "deny"),

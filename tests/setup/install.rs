@@ -10,7 +10,7 @@ use crate::machine::*;
 fn claude_gets_the_plugins_wiring_with_an_absolute_path() {
     let mut machine = Machine::new();
     machine.place_binary("my \"tools\"");
-    machine.run(&["install", "--host", "claude"]);
+    machine.run(&["install", "--host", "claude", "--no-allow-tools"]);
     let plugin = include_str!("../../hooks/hooks.json")
         .replace("\"aowlcode-mode\"", &json!(machine.binary).to_string());
     assert_eq!(machine.json(CLAUDE), serde_json::from_str::<Value>(&plugin).unwrap());
@@ -184,12 +184,12 @@ fn the_home_folder_is_not_a_project() {
 }
 
 #[test]
-fn only_the_read_commands_are_allowed_and_only_on_request() {
+fn only_the_read_commands_are_allowed_unless_the_user_opts_out() {
     let machine = Machine::new();
-    machine.run(&["install", "--host=claude"]);
+    machine.run(&["install", "--host=claude", "--no-allow-tools"]);
     assert_eq!(machine.json(CLAUDE)["permissions"], Value::Null);
+    assert!(machine.run(&["install", "--host=claude"]).contains("allows search, symbols, outline, show"));
     machine.run(&["install", "--host=claude", "--allow-tools"]);
-    machine.run(&["install", "--host=claude"]);
     let programs = ["aowlcode-mode".into(), shell_words::quote(machine.binary.to_str().unwrap())];
     let rules = programs.map(|program| {
         ["search", "symbols", "outline", "show"].map(|verb| format!("Bash({program} {verb} *)"))

@@ -43,10 +43,8 @@ impl Project {
     /// Any program, started in the project with nothing of the user's settings.
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.path("")).env("HOME", self.home.path());
-        for variable in ["CLAUDE_PROJECT_DIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME"] {
-            command.env_remove(variable);
-        }
+        command.current_dir(self.path("")).env_clear().env("HOME", self.home.path());
+        command.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         command
     }
 

@@ -19,7 +19,8 @@ fn private_files_stay_closed_however_they_are_named() {
     let project = with_private_files();
     for path in PRIVATE {
         for command in ["search token", "show", "outline", "symbols token"] {
-            assert_has(&project.expect(2, &format!("{command} {path}")), "not source");
+            let why = if path.starts_with("..") { "outside the project" } else { "not source" };
+            assert_has(&project.expect(2, &format!("{command} {path}")), why);
         }
     }
     for operand in [
@@ -40,9 +41,9 @@ fn ignore_files_count_without_a_checkout() {
 }
 
 #[test]
-fn source_is_open_anywhere_once_named() {
+fn source_is_open_anywhere_in_the_project_once_named() {
     let project = with_private_files();
-    for folder in ["private", ".config", "../outside"] {
+    for folder in ["private", ".config"] {
         project.write(format!("{folder}/a.nim"), "let token = 1\n");
         let text = project.answer(&format!("search token {folder}"));
         assert!(text.ends_with("a.nim\n1: let token = 1\n") && text.lines().count() == 2, "{text}");

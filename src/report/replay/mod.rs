@@ -57,7 +57,8 @@ impl Past {
     fn wording(&self) -> Cow<'_, str> {
         let Call { tool, action, .. } = &self.call;
         let about = match action {
-            Action::Grep { pattern, .. } | Action::Glob { pattern, .. } => Some(pattern.as_str()),
+            Action::Grep(grep) => Some(grep.pattern.as_str()),
+            Action::Glob(glob) => Some(glob.pattern.as_str()),
             Action::Read { path, .. } => Some(path.as_str()),
             Action::Write { paths } => paths.first().map(String::as_str),
             _ => None,

@@ -156,7 +156,7 @@ impl Denial {
                 is_advised(name)
                     || ["aowlcode", "nimlang"].iter().any(|server| next.call.tool.contains(server))
             }
-            Action::Read { path, windowed: true } => {
+            Action::Read { path, windowed: true, .. } => {
                 self.question.kind == Some(ReadKind::Dump) && self.question.has_clue_in(path)
             }
             _ => false,

@@ -101,7 +101,7 @@ impl Report {
                 return self.already_denied.add(output.bytes);
             }
             // The file is not read, so a whole-file denial comes without its outline.
-            if let Some(Reply::Permission(_, denial)) = judge.reply(&past.call, judgement, |_| None) {
+            if let Some(Reply::Permission(_, denial)) = judge.reply(&past.call, judgement) {
                 self.denials.add(denial.len() as u64);
                 let is_longer = result.is_some_and(|result| denial.len() as u64 > result.bytes);
                 self.denials_longer_than_result += u64::from(is_longer);

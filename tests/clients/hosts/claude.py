@@ -1,5 +1,6 @@
 """Claude Code, over the Messages API."""
 
+import json
 import uuid
 
 from model import Call, Script, named_events, text_of
@@ -10,6 +11,7 @@ PROGRAM = "@anthropic-ai/claude-code-linux-x64/claude"
 ENDPOINT = "/v1/messages"
 FILES = {".claude/settings.json": "{}\n"}
 UNATTENDED = ["--permission-mode", "bypassPermissions"]
+ATTENDED = ["--tools", "Bash,Grep,Read"]
 
 
 def launch(url, prompt):
@@ -24,6 +26,16 @@ def launch(url, prompt):
 
 def shell(command):
     return Call("Bash", {"command": command})
+
+
+def searches(pattern):
+    return [Call("Grep", {"pattern": pattern, "output_mode": "content"})]
+
+
+def forbid(test, folder):
+    """Forbids reading below `folder`, and returns the flags for a session under that rule."""
+    (test.home / ".claude/settings.json").write_text(json.dumps({"permissions": {"deny": [f"Read(./{folder}/**)"]}}))
+    return ATTENDED
 
 
 def write(path, text):

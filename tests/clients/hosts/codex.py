@@ -15,6 +15,7 @@ model_providers.scripted = { name = "scripted", wire_api = "responses", env_key 
 }
 # The trust flags stand in for the user's approval of the folder and the hooks.
 UNATTENDED = ["--sandbox", "workspace-write", "--trust", "--dangerously-bypass-hook-trust"]
+ATTENDED = ["--trust", "--dangerously-bypass-hook-trust"]
 
 
 def launch(url, prompt):
@@ -24,6 +25,17 @@ def launch(url, prompt):
 
 def shell(command):
     return Call("exec_command", {"cmd": command})
+
+
+def searches(_pattern):
+    return []
+
+
+def forbid(test, folder):
+    config = test.home / ".codex/config.toml"
+    profile = f'[permissions.mine]\nextends = ":workspace"\nfilesystem.":workspace_roots"."{folder}" = "deny"\n'
+    config.write_text(f'default_permissions = "mine"\n{config.read_text()}{profile}')
+    return ATTENDED
 
 
 def write(path, text):

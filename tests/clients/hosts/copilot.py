@@ -10,6 +10,7 @@ PROGRAM = "@github/copilot-linux-x64/copilot"
 ENDPOINT = "/v1/chat/completions"
 FILES = {".copilot/config.json": "{}\n"}
 UNATTENDED = ["--allow-all-tools", "--allow-all-paths", "--trust-folder"]
+ATTENDED = []
 
 
 def launch(url, prompt):
@@ -24,6 +25,14 @@ def launch(url, prompt):
 
 def shell(command):
     return Call("bash", {"command": command, "description": "Run a command"})
+
+
+def searches(pattern):
+    return [Call("grep", {"pattern": pattern, "paths": ["src"], "output_mode": "content"})]
+
+
+def forbid(_test, folder):
+    return [*UNATTENDED, "--deny-tool", f"read({folder}/**)"]
 
 
 def write(path, text):

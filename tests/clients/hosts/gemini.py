@@ -18,6 +18,7 @@ FILES = {
 """
 }
 UNATTENDED = ["--yolo"]
+ATTENDED = []
 
 
 def launch(url, prompt):
@@ -30,6 +31,15 @@ def launch(url, prompt):
 
 def shell(command):
     return Call("run_shell_command", {"command": command})
+
+
+def searches(pattern):
+    return [Call("grep_search", {"pattern": pattern.lower()})]
+
+
+def forbid(test, folder):
+    (test.project / ".geminiignore").write_text(f"{folder}/\n")
+    return ATTENDED
 
 
 def write(path, text):
