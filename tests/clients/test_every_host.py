@@ -48,8 +48,10 @@ class EveryHost:
         flags = self.host.forbid(self, "src/private")
         self.product("install")
         self.put_binary_on_path()
-        commands = [GREP, "grep -h parse src/*.nim src/*/*.nim", f"{NAME} search parseExpr", f"{NAME} show parseExprKey"]
-        commands += [f"{NAME} show src/private/key.nim:1-2", f"{NAME} outline src/private/key.nim --public"]
+        # Codex starts a login shell, which resets PATH.
+        own = shlex.quote(str(self.binary)) if self.host is hosts.codex else NAME
+        commands = [GREP, "grep -h parse src/*.nim src/*/*.nim", f"{own} search parseExpr", f"{own} show parseExprKey"]
+        commands += [f"{own} show src/private/key.nim:1-2", f"{own} outline src/private/key.nim --public"]
         calls = [*map(self.host.shell, commands), *self.host.searches("parseExpr")]
         self.converse(*calls, unattended=False, flags=flags)
         for call in calls:

@@ -49,7 +49,7 @@ fn the_calls_are_filled_in_from_the_command() {
         ("awk 'NR>=4 && NR<9' a.nim", "offset=4, limit=5)", "show a.nim:4-8"),
         ("sed -n '/^proc parseIf/,/^proc /p' a.nim", r#"decl_of(symbol="parseIf")"#, "show parseIf a.nim"),
         ("cat README.md 'my app.nim'", r#"outline(file="my app.nim")"#, "outline 'my app.nim'"),
-        ("cat src/A.java", "offset=1, limit=200)", "show src/A.java:1-200"),
+        ("cat src/A.scala", "offset=1, limit=200)", "show src/A.scala:1-200"),
         ("rg -tnim 'a b' \"$LIB\"", r#"root="PATH""#, "search -g '*.nim' 'a b' PATH"),
         ("cat a.nim | grep 'x y'", r#"search(pattern="x y""#, "search 'x y' a.nim"),
         ("cat nimcache/a.nif", r#"nif_outline(nif_file="nimcache/a.nif")"#, "outline nimcache/a.nif"),

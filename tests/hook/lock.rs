@@ -103,7 +103,7 @@ fn another_checkout_counts_while_the_agent_is_in_it() {
     let other = world.write(world.home().join("other/.git/HEAD"), "").ancestors().nth(2).unwrap().to_owned();
     assert_eq!(world.bash(&format!("rg x '{}'", other.display())).verdict(), "pass");
     world.cwd = other;
-    world.expect("deny", &["cat src/A.java"]);
+    world.expect("deny", &["cat src/A.scala"]);
 }
 
 #[test]
