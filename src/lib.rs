@@ -18,6 +18,7 @@ pub mod report;
 pub mod setup;
 pub mod shell;
 pub mod store;
+pub mod syntax;
 pub mod terminal;
 pub mod tools;
 

@@ -42,7 +42,7 @@ impl Layout {
     /// Whether a path or glob ends in a source suffix. `*.{nim,md}` does.
     pub fn has_source_suffix(&self, name: &str) -> bool {
         let is_source =
-            |name: &str| Language::of_path(name).is_some_and(|language| self.languages.contains(&language));
+            |name: &str| Language::each_of_path(name).any(|language| self.languages.contains(&language));
         match name.strip_suffix('}').and_then(|open| open.rsplit_once('{')) {
             Some((start, choices)) => {
                 choices.split(',').any(|choice| is_source(&[path::base_name(start), choice].concat()))

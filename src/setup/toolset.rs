@@ -7,7 +7,6 @@ use super::editor::{self, Editor};
 use super::server;
 use crate::config::edit::with_key;
 use crate::host::Host;
-use crate::language::Language;
 
 pub const BUILTIN: &str = "builtin";
 
@@ -16,18 +15,29 @@ const MARK: &str = " # set by `aowlcode-mode install`";
 
 /// The keys that are set, in the order in which they are put at the top of the file.
 fn keys() -> [(&'static str, Value); 2] {
-    // `nim` already covers NIF.
-    let languages: Array =
-        Language::ALL.into_iter().filter(|own| *own != Language::Nif).map(Language::name).collect();
-    [("languages", languages.into()), ("toolset", Value::from(BUILTIN))]
+    [("languages", all_languages()), ("toolset", Value::from(BUILTIN))]
         .map(|(key, value)| (key, value.decorated(" ", MARK)))
+}
+
+fn all_languages() -> Value {
+    Array::from_iter(["all"]).into()
+}
+
+/// Version 0.1.0 wrote out the languages that it knew, where it meant all of them.
+fn updated(text: &str) -> String {
+    let listed = r#"["nim", "rust", "python", "go", "javascript", "typescript", "c"]"#;
+    text.replace(&format!("languages = {listed}{MARK}"), &format!("languages = {}{MARK}", all_languages()))
 }
 
 pub fn choose(editor: &mut Editor) -> Result<()> {
     let machine = editor.machine;
     let config = machine.show(&machine.config);
-    let parsed = editor::read(&machine.config).and_then(|text| Ok(text.unwrap_or_default().parse()?));
-    let document: DocumentMut = parsed.with_context(|| format!("left {config} untouched"))?;
+    let untouched = || format!("left {config} untouched");
+    let text = editor::read(&machine.config).with_context(untouched)?.unwrap_or_default();
+    let document: DocumentMut = text.parse().with_context(untouched)?;
+    if updated(&text) != text {
+        editor.add(&machine.config, "all languages, in place of a list", |text, _| Ok(updated(text)))?;
+    }
     let chosen = document.get("toolset").and_then(Item::as_str);
     if let Some(path) =
         Host::ALL.into_iter().find_map(|host| server::registration(machine, host, server::AOWLCODE))
@@ -55,7 +65,8 @@ pub fn choose(editor: &mut Editor) -> Result<()> {
 pub fn forget(editor: &mut Editor) -> Result<()> {
     let machine = editor.machine;
     editor.take(&machine.config, "the toolset that `install` chose", |text, _| {
+        let text = updated(text);
         let mut ours = keys().into_iter().filter(|(key, value)| text.contains(&format!("{key} ={value}")));
-        ours.try_fold(text.to_owned(), |text, (key, _)| with_key(&text, key, None))
+        ours.try_fold(text.clone(), |text, (key, _)| with_key(&text, key, None))
     })
 }

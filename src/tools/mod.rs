@@ -1,10 +1,12 @@
 //! The built-in answers: what an agent runs instead of `grep`, `find`, `cat` and a noisy compiler.
 
+mod candidates;
 pub mod compile;
 pub mod declarations;
 mod diagnostics;
 pub mod file_names;
 pub mod finder;
+mod in_order;
 mod lines;
 mod lookup;
 mod name;
@@ -13,7 +15,6 @@ pub mod page;
 pub mod scope;
 pub mod search;
 pub mod show;
-mod signs;
 pub mod symbols;
 pub mod traversal;
 pub mod walk;

@@ -5,24 +5,37 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::declarations::{Declaration, Limits, Parsed, Role};
+use super::declarations::{Limits, Parsed, outlined_language};
 use super::page::{Answer, Page, Paging};
-use super::scope::{Scope, language_of};
+use super::scope::Scope;
 use super::walk::{Files, Visit};
 use crate::language::Language;
-use crate::terminal::{counted, printable};
+use crate::syntax::{Declaration, Role};
+use crate::terminal::{counted, one_line, printable};
+
+const LONGEST_ENTRY: usize = 120;
 
 /// The hook must answer at once, and does well enough without an outline.
-const HOOK_LIMITS: Limits =
-    Limits { parsed_bytes: 256 << 10, scanned_bytes: 4 << 20, time: Duration::from_millis(250) };
+const HOOK_LIMITS: Limits = Limits {
+    parsed_bytes: 256 << 10,
+    scanned_bytes: 4 << 20,
+    time: Duration::from_millis(250),
+    ..Limits::USUAL
+};
 
 pub fn outline(scope: &Scope, operands: &[PathBuf], public: bool, paging: Paging) -> Result<Answer> {
     let mut page = Page::new(paging.cap);
     let whole_page = page.room();
-    let is_wanted = |visit: &Visit| (visit.named || language_of(&visit.path).is_some()).then_some(());
-    let files = Files { scope, operands, globs: &[] }.collect(&mut page, || is_wanted)?;
+    let is_code = |visit: &Visit| {
+        outlined_language(&visit.path).map(Language::is_code).or(visit.named.then_some(false))
+    };
+    let mut files = Files { scope, operands, globs: &[] }.collect(&mut page, || is_code)?;
+    // Documents and data would crowd out the code beside them.
+    if files.iter().any(|(visit, is_code)| *is_code && !visit.named) {
+        files.retain(|(visit, is_code)| *is_code || visit.named);
+    }
     let mut reached = 0;
-    for (index, (visit, ())) in files.iter().enumerate() {
+    for (index, (visit, _)) in files.iter().enumerate() {
         let label = scope.label(&visit.path);
         let parsed = match Parsed::read(&visit.path) {
             Ok(parsed) => parsed,
@@ -76,24 +89,41 @@ fn entries(parsed: &Parsed, public: bool, room: usize) -> Vec<String> {
     let is_listed =
         |declaration: &&Declaration| declaration.role != Role::Detail && (declaration.public || !public);
     let mut listed: Vec<&Declaration> = parsed.declarations.iter().filter(is_listed).collect();
-    let describe = |declaration: &Declaration, owner: &str| match (public, parsed.language) {
-        (true, _) => format!("{owner}{}", parsed.signature(declaration)),
-        (false, language) => {
-            let mark = if language == Language::Nim && declaration.public { "*" } else { "" };
-            format!("{} {owner}{}{mark}", declaration.kind, printable(declaration.name.as_bytes(), 120))
-        }
-    };
     let line = |declaration: &Declaration, in_place: bool| {
         let indent = if in_place { " ".repeat(declaration.depth.min(8)) } else { String::new() };
-        let owner = declaration.owner.as_ref().filter(|_| !in_place || (declaration.depth == 0 && !public));
-        let owner =
-            owner.map(|owner| format!("{owner}{}", if public { ": " } else { "." })).unwrap_or_default();
-        format!("{indent}{} {}", declaration.line_range(), describe(declaration, &owner).trim())
+        format!(
+            "{indent}{} {}",
+            declaration.line_range(),
+            describe(parsed, declaration, public, in_place).trim()
+        )
     };
-    let in_place: Vec<String> = listed.iter().map(|declaration| line(declaration, true)).collect();
+    let caution = parsed.caution(|_| true).map(|caution| format!("[{caution}]"));
+    let lines = |listed: &[&Declaration], in_place| -> Vec<String> {
+        caution.iter().cloned().chain(listed.iter().map(|declaration| line(declaration, in_place))).collect()
+    };
+    let in_place = lines(&listed, true);
     if in_place.iter().map(|entry| entry.len() + 1).sum::<usize>() <= room {
         return in_place;
     }
     listed.sort_by_key(|declaration| declaration.depth);
-    listed.iter().map(|declaration| line(declaration, false)).collect()
+    lines(&listed, false)
+}
+
+/// An entry that is not `in_place` does not stand under its owner, so it names it, unless that is a title.
+fn describe(parsed: &Parsed, declaration: &Declaration, public: bool, in_place: bool) -> String {
+    let owner = declaration.owner.as_ref().filter(|owner| !in_place && !owner.contains(' '));
+    if public {
+        let owner = owner.map(|owner| format!("{owner}: ")).unwrap_or_default();
+        return owner + &parsed.signature(declaration);
+    }
+    let name =
+        if owner.is_some() || declaration.is_qualified { &declaration.path() } else { &declaration.name };
+    let name = printable(name.as_bytes(), LONGEST_ENTRY);
+    if !parsed.language.is_code() && declaration.name.starts_with('[') {
+        // An index says nothing, so an entry of a list comes with its start.
+        let start = one_line(&parsed.source[declaration.span.clone()], LONGEST_ENTRY / 3);
+        return format!("{name} {}", start.trim_start_matches(['-', '{', ' ']));
+    }
+    let mark = if declaration.public { parsed.language.descriptor().export_mark } else { "" };
+    format!("{} {name}{mark}", declaration.kind)
 }

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 
-use super::declarations::Declaration;
 use super::lines::{LineReader, matcher_builder};
 use super::lookup::{Hit, Lookup};
 use super::name::Name;
@@ -14,7 +13,6 @@ use super::page::{Answer, Page, Paging};
 use super::scope::{Scope, language_of};
 use super::symbols::{list_declarations, without_declaration};
 use super::walk::{Files, Visit};
-use crate::language::Language;
 use crate::terminal::{printable, printable_path};
 
 const LONGEST_LINE: usize = 800;
@@ -22,11 +20,10 @@ const LONGEST_LINE: usize = 800;
 const OPEN_WINDOW: usize = 200;
 const SMALL_WINDOW: usize = 40;
 const MOST_BODIES: usize = 5;
-const MOST_COMMENT_LINES: usize = 20;
 
 pub fn show(scope: &Scope, target: &str, paths: &[PathBuf], paging: Paging) -> Result<Answer> {
     let mut page = Page::new(paging.cap);
-    let Some((file, lines)) = window_of(scope, target)? else {
+    let Some((file, lines)) = window_of(scope, target, !paths.is_empty())? else {
         return show_name(scope, target, paths, paging.skip, page);
     };
     let operands = [&[file], paths].concat();
@@ -51,7 +48,11 @@ pub fn show(scope: &Scope, target: &str, paths: &[PathBuf], paging: Paging) -> R
 }
 
 /// The file and lines that `target` names, or `None` if it is a name.
-fn window_of(scope: &Scope, target: &str) -> Result<Option<(PathBuf, RangeInclusive<usize>)>> {
+fn window_of(
+    scope: &Scope,
+    target: &str,
+    has_paths: bool,
+) -> Result<Option<(PathBuf, RangeInclusive<usize>)>> {
     // A bare word is a name first: `show main` is not about the binary `main`.
     let exists = target.contains(['.', '/']) && scope.resolve(Path::new(target)).is_ok();
     if let Some((file, range)) = target.rsplit_once(':').filter(|(file, _)| !exists && !file.is_empty())
@@ -60,7 +61,8 @@ fn window_of(scope: &Scope, target: &str) -> Result<Option<(PathBuf, RangeInclus
         ensure!(!lines.is_empty(), "the range {range} ends before it starts");
         return Ok(Some((file.into(), lines)));
     }
-    let looks_like_path = target.contains('/') || language_of(Path::new(target)).is_some();
+    // Before a PATH, it may be a key or a heading: `@types/node`.
+    let looks_like_path = (target.contains('/') && !has_paths) || language_of(Path::new(target)).is_some();
     Ok((target.contains(char::is_alphanumeric) && (exists || looks_like_path))
         .then(|| (target.into(), 1..=OPEN_WINDOW)))
 }
@@ -122,7 +124,7 @@ fn note_rest(page: &mut Page, scope: &Scope, path: &Path, range: &str) {
 fn show_name(scope: &Scope, typed: &str, paths: &[PathBuf], skip: usize, mut page: Page) -> Result<Answer> {
     let name = Name::new(typed)?;
     let lookup = Lookup::new(scope, &name, paths, &mut page)?;
-    let hits = lookup.declarations(scope, skip.saturating_add(2 * MOST_BODIES), &mut page);
+    let hits = lookup.declarations(skip.saturating_add(2 * MOST_BODIES), &mut page);
     if hits.is_empty() {
         return Ok(match scope.readable_file(Path::new(typed)) {
             Ok(file) if show_window(&mut page, scope, &file, 1..=OPEN_WINDOW).is_ok() => page.finish(true),
@@ -130,35 +132,35 @@ fn show_name(scope: &Scope, typed: &str, paths: &[PathBuf], skip: usize, mut pag
         });
     }
 
-    let all =
-        hits.iter().flat_map(|hit| hit.parsed.declarations.iter().map(move |declaration| (hit, declaration)));
     let mut reached = skip;
-    for (hit, declaration) in all.skip(skip).take(MOST_BODIES) {
-        // A later body is shown whole or only listed.
-        if reached > skip
-            && declaration.span.len() + 8 * declaration.lines.clone().count() + 400 > page.room()
-        {
+    for hit in hits.iter().skip(skip).take(MOST_BODIES) {
+        // A later body is shown whole or only listed, as are prototypes and tests after a definition.
+        let size = hit.declaration.span.len() + 8 * hit.declaration.lines.clone().count() + 400;
+        if reached > skip && (size > page.room() || hit.rank != hits[skip].rank) {
             break;
         }
-        show_body(&mut page, scope, hit, declaration);
+        show_body(&mut page, scope, hit);
         reached += 1;
     }
-    if reached < hits.iter().map(|hit| hit.parsed.declarations.len()).sum() {
+    if reached < hits.len() {
         page.push("[also declared:]");
-        list_declarations(&mut page, scope, &hits, reached, MOST_BODIES);
-        page.note_more("more bodies", "a PATH or Owner.name", reached);
+        let is_cut = list_declarations(&mut page, scope, &hits, reached, MOST_BODIES).is_some();
+        // The line of a forward declaration is all of it.
+        if is_cut || hits[reached..].iter().any(|hit| !hit.declaration.is_forward) {
+            page.note_more("more bodies", "a PATH or Owner.name", reached);
+        }
     }
     Ok(page.finish(true))
 }
 
-fn show_body(page: &mut Page, scope: &Scope, hit: &Hit, declaration: &Declaration) {
+fn show_body(page: &mut Page, scope: &Scope, hit: &Hit) {
+    let declaration = &hit.declaration;
     let (source, span) = (&hit.parsed.source, &declaration.span);
     let line_start = source[..span.start].rfind_byte(b'\n').map_or(0, |newline| newline + 1);
     let line_end = source[span.end..].find_byte(b'\n').map_or(source.len(), |length| span.end + length);
     // Generated code puts many declarations on one line.
     let is_crowded = span.start - line_start + line_end - span.end > LONGEST_LINE / 4;
-    let start =
-        if is_crowded { span.start } else { start_of_comments(hit.parsed.language, source, line_start) };
+    let start = if is_crowded { span.start } else { hit.parsed.start_of_comments(line_start) };
     let end = if is_crowded { span.end } else { line_end };
     let first = declaration.lines.start() - source[start..span.start].find_iter("\n").count();
     let mut heading = Some(format!("{}:{}", scope.label(&hit.path), declaration.line_range()));
@@ -169,17 +171,4 @@ fn show_body(page: &mut Page, scope: &Scope, hit: &Hit, declaration: &Declaratio
             return note_rest(page, scope, &hit.path, &format!("{number}-{}", declaration.lines.end()));
         }
     }
-}
-
-/// Where the comments and attributes directly above a line begin.
-fn start_of_comments(language: Language, source: &[u8], line_start: usize) -> usize {
-    let marks: &[&str] = match language {
-        Language::Nim | Language::Nif => &[],
-        Language::Python => &["#"],
-        _ => &["//", "/*", "*", "#[", "@"],
-    };
-    let above = source[..line_start].lines_with_terminator().rev().take(MOST_COMMENT_LINES);
-    let comments =
-        above.take_while(|line| marks.iter().any(|mark| line.trim_ascii_start().starts_with_str(mark)));
-    line_start - comments.map(<[u8]>::len).sum::<usize>()
 }

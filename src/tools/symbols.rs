@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::lookup::{Hit, Lookup};
+use super::lookup::{Hit, Lookup, ROUND};
 use super::name::Name;
 use super::page::{Answer, Page, Paging};
 use super::scope::Scope;
 use super::search::list_matches;
 
 /// Each declaration may cost a parse, and more than this many call for a narrower question.
-const PER_PAGE: usize = 20;
+const PER_PAGE: usize = ROUND;
 
 pub fn symbols(scope: &Scope, name: &str, paths: &[PathBuf], uses: bool, paging: Paging) -> Result<Answer> {
     let mut page = Page::new(paging.cap);
@@ -19,7 +19,7 @@ pub fn symbols(scope: &Scope, name: &str, paths: &[PathBuf], uses: bool, paging:
     let lookup = Lookup::new(scope, &name, paths, &mut page)?;
     // With --uses, --skip pages the uses.
     let skip = if uses { 0 } else { paging.skip };
-    let hits = lookup.declarations(scope, skip.saturating_add(PER_PAGE), &mut page);
+    let hits = lookup.declarations(skip.saturating_add(PER_PAGE), &mut page);
     if hits.is_empty() {
         return Ok(without_declaration(scope, &name, &lookup, paging.skip, page));
     }
@@ -75,9 +75,8 @@ pub(super) fn list_declarations(
     skip: usize,
     most: usize,
 ) -> Option<usize> {
-    let all =
-        hits.iter().flat_map(|hit| hit.parsed.declarations.iter().map(move |declaration| (hit, declaration)));
-    for (index, (hit, declaration)) in all.enumerate().skip(skip) {
+    for (index, hit) in hits.iter().enumerate().skip(skip) {
+        let declaration = &hit.declaration;
         let owner = declaration.owner.as_ref().map(|owner| format!(" (in {owner})")).unwrap_or_default();
         let signature = hit.parsed.signature(declaration);
         let line = format!("{}:{} {signature}{owner}", scope.label(&hit.path), declaration.line_range());

@@ -14,7 +14,7 @@ fn without_a_server_the_builtin_commands_answer_for_all_languages() {
     machine.write("home/.codex/config.toml", "[mcp_servers.aowlcode]\nenabled = false");
     let expected = toml::toml! {
         toolset = "builtin"
-        languages = ["nim", "rust", "python", "go", "javascript", "typescript", "c"]
+        languages = ["all"]
     };
     assert_eq!(config_after_install(&machine), expected);
 }
@@ -45,11 +45,11 @@ fn a_registered_server_leaves_the_default_toolset() {
 #[test]
 fn the_users_keys_win_and_their_file_comes_back() {
     for (before, toolset, languages) in [
-        ("\u{feff}# mine\r\nlanguages = ['go']\r\n[modes.x]\r\nextends = 'ask'", "builtin", Some(1)),
-        ("[modes.x]\nextends = 'ask'\n", "builtin", Some(7)),
-        ("toolset = \"builtin\"\n", "builtin", Some(7)),
+        ("\u{feff}# mine\r\nlanguages = ['go', 'c']\r\n[modes.x]\r\nextends = 'ask'", "builtin", Some(2)),
+        ("[modes.x]\nextends = 'ask'\n", "builtin", Some(1)),
+        ("toolset = \"builtin\"\n", "builtin", Some(1)),
         ("toolset = 'aowlcode'", "aowlcode", None),
-        ("", "builtin", Some(7)),
+        ("", "builtin", Some(1)),
     ] {
         let machine = Machine::new();
         machine.write(CONFIG, before);
@@ -59,6 +59,35 @@ fn the_users_keys_win_and_their_file_comes_back() {
         machine.run(&["uninstall"]);
         assert_eq!(machine.read(CONFIG), before);
     }
+}
+
+#[test]
+fn a_list_of_languages_that_install_wrote_becomes_all_and_is_taken_back() {
+    let list = r#"languages = ["nim", "rust", "python", "go", "javascript", "typescript", "c"]"#;
+    let mark = " # set by `aowlcode-mode install`";
+    for (toolset, kept) in [
+        (format!("toolset = \"builtin\"{mark}\r\n"), ""),
+        ("toolset = 'aowlcode'\r\n".into(), "toolset = 'aowlcode'\r\n"),
+    ] {
+        let earlier = format!("{toolset}{list}{mark}\r\n# mine\r\n");
+        for reinstalls in [true, false] {
+            let machine = Machine::new();
+            machine.run(&["install", "--host=claude"]);
+            machine.write(CONFIG, &earlier);
+            if reinstalls {
+                assert_eq!(config_after_install(&machine)["languages"], toml::Value::from(vec!["all"]));
+            }
+            machine.run(&["uninstall"]);
+            assert_eq!(machine.read(CONFIG), format!("{kept}# mine\r\n"));
+        }
+    }
+    let machine = Machine::new();
+    machine.write(CONFIG, list);
+    assert_eq!(
+        config_after_install(&machine)["languages"].as_array().unwrap().len(),
+        7,
+        "the user's own list"
+    );
 }
 
 #[test]

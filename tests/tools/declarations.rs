@@ -1,6 +1,11 @@
 use aowlcode_mode::language::Language;
-use aowlcode_mode::tools::declarations::{Declaration, Role, declarations};
+use aowlcode_mode::syntax::{Declaration, Role};
+use aowlcode_mode::tools::declarations::{Limits, Parsed};
 use proptest::prelude::*;
+
+pub fn parse(language: Language, source: impl AsRef<[u8]>) -> Parsed {
+    Parsed::of_text(language, "", source.as_ref().to_vec(), Limits::USUAL).unwrap()
+}
 
 /// Each name; `*` marks a public one, and brackets one that outlines leave out.
 fn names(language: Language, source: &str) -> String {
@@ -9,7 +14,7 @@ fn names(language: Language, source: &str) -> String {
         (_, true) => format!("{}*", found.name),
         (_, false) => found.name.clone(),
     };
-    declarations(language, source.as_bytes()).iter().map(describe).collect::<Vec<_>>().join(" ")
+    parse(language, source).declarations.iter().map(describe).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
@@ -22,7 +27,7 @@ fn nim() {
         ("let (a, _, b) = f()\nblock:\n  let local = 1", "a b"),
         (
             "proc f*(a: int,\n    b: int): int {.\n  inline.} =\n  var local = 1\n  proc inner() = discard",
-            "f* (inner)",
+            "f* inner",
         ),
         (
             "type\n  E* {.pure.} = enum a, b = (1, \"x\"),\n    c\n  O[T] = object\n    case k: E\n    of a: x, y: int",
@@ -43,7 +48,7 @@ fn other_languages() {
         (
             Language::Rust,
             "pub trait T { fn a(); } pub(crate) enum E { V } fn f() { fn g() {} }",
-            "T* a* E (V) f (g)",
+            "T* a* E (V) f g",
         ),
         (Language::Rust, "#[macro_export] macro_rules! m { () => {} } mod p { pub fn a() {} }", "m* p a"),
         (
@@ -102,8 +107,8 @@ proptest! {
     #[test]
     fn any_bytes_give_ranges_inside_the_source(source in code_like()) {
         let line_count = source.split(|&byte| byte == b'\n').count();
-        for language in Language::ALL {
-            for found in declarations(language, &source) {
+        for &language in Language::OUTLINED {
+            for found in parse(language, &source).declarations {
                 prop_assert!(source.get(found.span.clone()).is_some() && source.get(found.head.clone()).is_some());
                 prop_assert!(!found.lines.is_empty() && *found.lines.start() >= 1 && *found.lines.end() <= line_count);
             }

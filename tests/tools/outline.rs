@@ -17,7 +17,7 @@ fn lists_declarations_with_line_ranges() {
         ),
         (
             "bindings/stack.rs",
-            "1 const DEPTH|5-7 struct Stack|9-17 impl Stack| 10-12 fn push| 14-16 fn is_full",
+            "1 const DEPTH|4-7 struct Stack|9-17 impl Stack| 10-12 fn push| 14-16 fn is_full",
         ),
         ("bindings/stack.ts", "1-4 interface Stack| 3 method push|6-9 function isFull|11-13 enum Limit"),
     ] {
@@ -27,6 +27,27 @@ fn lists_declarations_with_line_ranges() {
         let source = std::fs::read_to_string(project.path(file)).unwrap();
         project.write(file, format!("\u{feff}{}", source.replace('\n', "\r\n")));
         assert_eq!(entries(), expected, "with a byte-order mark and CRLF");
+    }
+}
+
+#[test]
+fn the_labelled_cases_hold() {
+    #[derive(serde::Deserialize)]
+    struct Case {
+        file: String,
+        run: Vec<String>,
+        has: Vec<String>,
+        lacks: Vec<String>,
+    }
+    for row in include_str!("../../fixtures/outlines.jsonl").lines() {
+        let (case, project): (Case, _) = (serde_json::from_str(row).unwrap(), Project::new());
+        let source = format!("{}/fixtures/outlines/{}", env!("CARGO_MANIFEST_DIR"), case.file);
+        project.write(format!("alone/{}", case.file), std::fs::read(source).unwrap());
+        let output =
+            project.command(&case.run.join(" ")).current_dir(project.path("alone")).output().unwrap();
+        let text = String::from_utf8(output.stdout).unwrap();
+        case.has.iter().for_each(|part| assert_has(&text, part));
+        assert!(!case.lacks.iter().any(|part| text.contains(part)) && !text.contains("unsure"), "{text}");
     }
 }
 
@@ -55,7 +76,7 @@ fn a_long_outline_gives_the_top_level_first_and_pages() {
 #[test]
 fn says_why_there_is_no_outline() {
     let project = Project::new();
-    assert_has(&project.expect(2, "outline README.md"), "show FILE:A-B");
+    assert_has(&project.expect(2, "outline app.nimble"), "show FILE:A-B");
     assert_has(&project.expect(1, "outline tests/all.nim"), "no declarations");
     project.write("huge.py", "#".repeat(11 << 20));
     assert_has(&project.expect(2, "outline huge.py"), "too large");
@@ -69,7 +90,7 @@ fn brief_keeps_to_its_cap() {
     assert_eq!(brief("src/vm.nim", 25).unwrap(), "5-9 proc eval*\n[1 more]");
     assert!((0..120).all(|cap| brief("src/parser.nim", cap).is_none_or(|text| text.len() <= cap)));
     project.write("huge.py", "def f(): pass\n".repeat(100_000));
-    for file in ["huge.py", "README.md", "gone.nim", "src", "tests/all.nim"] {
+    for file in ["huge.py", "app.nimble", "gone.nim", "src", "tests/all.nim"] {
         assert_eq!(brief(file, 1000), None, "{file}");
     }
 }

@@ -3,23 +3,33 @@
 
 use bstr::ByteSlice;
 
-use super::{Declaration, Role, number_lines};
+use super::clue::Clues;
+use super::{Descriptor, Reader};
+use crate::syntax::{Category, Declaration, Draft, PassageKind, Role};
 use crate::terminal::printable;
 
-/// Before names are resolved, these forms declare their first atom without a `:`.
+pub static NIF: Descriptor = Descriptor {
+    clues: Clues {
+        looks_declared: |sides| {
+            sides.ends_lead(":") || sides.lead.contains_str("(proc") || sides.lead.contains_str("(type")
+        },
+        ..Clues::NONE
+    },
+    ignores_style: true,
+    comments_lead: false,
+    // The top-level forms, and every nested form that declares a name.
+    ..Descriptor::new("nif", &["nif"], Reader::Scanner(|input| scan(input.text, None)))
+};
+
+/// Before names are resolved, these forms declare their first atom without a `:`. Seven routines lead.
 const DECLARING_TAGS: [&str; 13] = [
     "proc", "func", "method", "iterator", "converter", "template", "macro", "type", "const", "let", "var",
     "fld", "efld",
 ];
 
-/// The top-level forms, and every nested form that declares a name.
-pub fn declarations(source: &[u8]) -> Vec<Declaration> {
-    scan(source, None)
-}
-
 /// The forms whose tag, or one of whose own atoms, passes `is_wanted`.
 pub fn forms_with(source: &[u8], is_wanted: &dyn Fn(&str) -> bool) -> Vec<Declaration> {
-    number_lines(scan(source, Some(is_wanted)), source)
+    scan(source, Some(is_wanted)).settle(source).declarations
 }
 
 struct Form<'a> {
@@ -40,8 +50,13 @@ impl Form<'_> {
 
     fn record<'a>(&mut self, found: &'a mut Vec<Declaration>) -> &'a mut Declaration {
         let index = *self.index.get_or_insert_with(|| {
+            let category = match self.tag {
+                b"type" => Category::Type,
+                tag if DECLARING_TAGS[..7].iter().any(|own| own.as_bytes() == tag) => Category::Routine,
+                _ => Category::Value,
+            };
             let mut declaration =
-                Declaration::new(&printable(self.tag, 40), String::new(), self.start..self.start);
+                Declaration::new(printable(self.tag, 40), category, String::new(), self.start..self.start);
             declaration.role = if self.is_top_level { Role::Heading } else { Role::Detail };
             if let Some(owner) = self.owner {
                 declaration.place_inside(&found[owner]);
@@ -53,7 +68,8 @@ impl Form<'_> {
     }
 }
 
-fn scan(source: &[u8], is_wanted: Option<&dyn Fn(&str) -> bool>) -> Vec<Declaration> {
+fn scan(source: &[u8], is_wanted: Option<&dyn Fn(&str) -> bool>) -> Draft {
+    let mut draft = Draft::default();
     let (mut found, mut open) = (Vec::<Declaration>::new(), Vec::<Form>::new());
     let close = |form: Form, end: usize, found: &mut Vec<Declaration>| {
         if let Some(declaration) = form.index.map(|index| &mut found[index]) {
@@ -79,15 +95,24 @@ fn scan(source: &[u8], is_wanted: Option<&dyn Fn(&str) -> bool>) -> Vec<Declarat
             }
             open.push(form);
         } else if byte == b')' {
-            open.pop().into_iter().for_each(|form| close(form, at, &mut found));
-        } else if let Some(form) = open.last_mut().filter(|_| !byte.is_ascii_whitespace() && byte != b'#') {
+            match open.pop() {
+                Some(form) => close(form, at, &mut found),
+                None => draft.doubts.push(start..at),
+            }
+        } else if byte == b'#' {
+            draft.mark(PassageKind::Comment, start..at);
+        } else if let Some(form) = open.last_mut().filter(|_| !byte.is_ascii_whitespace()) {
+            if byte == b'"' && source[start..at].contains(&b'\n') {
+                draft.mark(PassageKind::Text, start..at);
+            }
             take_atom(form, without_line_information(&source[start..at]), is_wanted, &mut found);
         }
     }
     let end = source.trim_ascii_end().len();
+    // Any form after the innermost that is still open may be the one that lacks its `)`.
+    draft.doubts.extend(open.last().map(|form| form.start..end));
     open.into_iter().for_each(|form| close(form, end, &mut found));
-    found.sort_by_key(|declaration| declaration.span.start);
-    found
+    Draft { declarations: found, ..draft }
 }
 
 fn take_atom(

@@ -2,23 +2,21 @@
 
 use bstr::ByteSlice;
 
+use crate::syntax::{Draft, PassageKind, is_word_byte};
+
 pub const COMMENT: u8 = b'#';
 pub const LITERAL: u8 = b'"';
 
-pub fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80
-}
-
 /// `source` with every byte of a comment or literal, newlines too, replaced by `COMMENT` or `LITERAL`.
 /// The inside of backticks becomes underscores, so that an operator reads as a name.
-pub fn mask(source: &[u8]) -> Vec<u8> {
+pub fn mask(source: &[u8], draft: &mut Draft) -> Vec<u8> {
     let mut masked = source.to_vec();
     let mut at = 0;
     while let Some(distance) = source[at..].iter().position(|byte| matches!(byte, b'#' | b'"' | b'\'' | b'`'))
     {
         at += distance;
         let rest = &source[at..];
-        let follows_name = at > 0 && is_name_byte(source[at - 1]);
+        let follows_name = at > 0 && is_word_byte(source[at - 1]);
         let (length, filler) = match rest[0] {
             b'#' => (comment_length(rest), COMMENT),
             b'"' => (string_length(rest, follows_name), LITERAL),
@@ -26,17 +24,19 @@ pub fn mask(source: &[u8]) -> Vec<u8> {
             _ => (character_length(rest), LITERAL),
         };
         masked[at..at + length].fill(filler);
+        let (text, span) = (&rest[..length], at..at + length);
+        let is_open =
+            |open: &str, close: &str| text.starts_with_str(open) && !text[open.len()..].ends_with_str(close);
+        if is_open("\"\"\"", "\"\"\"") || is_open("#[", "]#") || is_open("##[", "]##") {
+            draft.doubts.push(span);
+        } else if filler == COMMENT {
+            draft.mark(PassageKind::Comment, span);
+        } else if text.starts_with(b"\"\"\"") {
+            draft.mark(PassageKind::Text, span);
+        }
         at += length;
     }
     masked
-}
-
-pub fn without_comments(source: &[u8]) -> Vec<u8> {
-    mask(source)
-        .iter()
-        .zip(source)
-        .map(|(&masked, &byte)| if masked == COMMENT { b' ' } else { byte })
-        .collect()
 }
 
 fn comment_length(text: &[u8]) -> usize {

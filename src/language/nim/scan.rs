@@ -4,11 +4,14 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::nim_mask::{COMMENT, is_name_byte, mask};
-use super::{Declaration, Role};
+use super::mask::{COMMENT, mask};
+use crate::syntax::{Category, Declaration, Draft, Input, LONGEST_NAME, PassageKind, Role, is_word_byte};
+use crate::terminal::one_line;
 
 const ROUTINES: [&str; 7] = ["proc", "func", "method", "iterator", "converter", "template", "macro"];
 const SECTIONS: [&str; 4] = ["type", "const", "let", "var"];
+const IMPORTS: [&str; 4] = ["import", "from", "include", "export"];
+const TESTS: [&str; 2] = ["suite", "test"];
 const BRANCHES: [&str; 4] = ["when", "elif", "else", "of"];
 
 /// What the lines indented under a statement are.
@@ -34,6 +37,10 @@ struct Block {
     /// The innermost type or routine around the block's lines.
     owner: Option<usize>,
     is_local: bool,
+    /// The import that ends where this block does.
+    import: Option<usize>,
+    /// It is a routine with no `=` so far.
+    awaits_body: bool,
 }
 
 struct Scanner<'a> {
@@ -41,15 +48,20 @@ struct Scanner<'a> {
     masked: &'a [u8],
     blocks: Vec<Block>,
     found: Vec<Declaration>,
+    draft: Draft,
 }
 
-pub fn declarations(source: &[u8]) -> Vec<Declaration> {
-    let masked = &mask(source);
-    let mut scanner = Scanner { source, masked, blocks: Vec::new(), found: Vec::new() };
+pub fn read(Input { text: source, .. }: Input) -> Draft {
+    let mut draft = Draft::default();
+    let masked = &mask(source, &mut draft);
+    let mut scanner = Scanner { source, masked, blocks: Vec::new(), found: Vec::new(), draft };
     let mut at = if source.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
     let mut previous_end = 0;
     while at < masked.len() {
-        let end = statement_end(masked, at);
+        let (end, is_closed) = statement_end(masked, at);
+        if !is_closed {
+            scanner.draft.doubts.push(at..end);
+        }
         let indent = masked[at..end].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
         let start = scanner.skip_blanks(at..end);
         if start < end {
@@ -62,22 +74,22 @@ pub fn declarations(source: &[u8]) -> Vec<Declaration> {
         at = end + 1;
     }
     scanner.close_blocks(0, previous_end);
-    scanner.found
+    Draft { declarations: scanner.found, ..scanner.draft }
 }
 
-/// The end of the line at `start`, or of a later one while a bracket is open.
-fn statement_end(masked: &[u8], start: usize) -> usize {
+/// The end of the line at `start`, or of a later one while a bracket is open, and whether all are closed there.
+fn statement_end(masked: &[u8], start: usize) -> (usize, bool) {
     let mut depth = 0_usize;
     for (at, byte) in masked.iter().enumerate().skip(start) {
         match byte {
             b'(' | b'[' | b'{' => depth += 1,
             b')' | b']' | b'}' => depth = depth.saturating_sub(1),
             // A bracket left open in an unfinished edit must not swallow the rest of the file.
-            b'\n' if depth == 0 || starts_declaration(&masked[at + 1..]) => return at,
+            b'\n' if depth == 0 || starts_declaration(&masked[at + 1..]) => return (at, depth == 0),
             _ => {}
         }
     }
-    masked.len()
+    (masked.len(), depth == 0)
 }
 
 fn starts_declaration(line: &[u8]) -> bool {
@@ -87,7 +99,7 @@ fn starts_declaration(line: &[u8]) -> bool {
 fn keyword(keywords: &[&'static str], text: &[u8]) -> Option<&'static str> {
     let is_whole = |word: &&str| {
         text.strip_prefix(word.as_bytes())
-            .is_some_and(|rest| !rest.first().is_some_and(|&next| is_name_byte(next)))
+            .is_some_and(|rest| !rest.first().is_some_and(|&next| is_word_byte(next)))
     };
     keywords.iter().copied().find(is_whole)
 }
@@ -121,7 +133,10 @@ impl Scanner<'_> {
 
     fn close_blocks(&mut self, indent: usize, end: usize) {
         while let Some(block) = self.blocks.pop_if(|block| block.indent >= indent) {
-            self.found[block.declared].iter_mut().for_each(|declaration| declaration.span.end = end);
+            for declaration in &mut self.found[block.declared] {
+                (declaration.span.end, declaration.is_forward) = (end, block.awaits_body);
+            }
+            block.import.into_iter().for_each(|start| self.draft.mark(PassageKind::Import, start..end));
         }
     }
 
@@ -130,8 +145,14 @@ impl Scanner<'_> {
             .blocks
             .last()
             .map_or((Body::Module, None, false), |block| (block.body, block.owner, block.is_local));
+        // A signature may go on over several lines, as it does before a pragma.
+        let has_equals = |scanner: &Self| scanner.find_outside_brackets(text.clone(), b"=") < text.end;
+        if self.blocks.last().is_some_and(|block| block.awaits_body) && has_equals(self) {
+            self.blocks.last_mut().into_iter().for_each(|routine| routine.awaits_body = false);
+        }
+        let declared = self.found.len()..self.found.len();
         let mut block =
-            Block { indent, body: around, declared: self.found.len()..self.found.len(), owner, is_local };
+            Block { indent, body: around, declared, owner, is_local, import: None, awaits_body: false };
         let is_branch = around != Body::Opaque && keyword(&BRANCHES, &self.masked[text.clone()]).is_some();
         if is_branch {
             let colon = self.find_outside_brackets(text.clone(), b":");
@@ -139,7 +160,7 @@ impl Scanner<'_> {
         }
         if !text.is_empty() {
             block.body = match around {
-                Body::Module | Body::Code => self.code(text, &block),
+                Body::Module | Body::Code => self.code(text, &mut block),
                 Body::Section(kind) => self.entry(kind, text.start, text, &block),
                 Body::Fields => self.fields(text, &block),
                 Body::EnumValues => self.enum_values(text, &block),
@@ -157,12 +178,13 @@ impl Scanner<'_> {
         self.blocks.push(block);
     }
 
-    fn code(&mut self, text: Range<usize>, block: &Block) -> Body {
+    fn code(&mut self, text: Range<usize>, block: &mut Block) -> Body {
         let line = &self.masked[text.clone()];
         if let Some(kind) = keyword(&ROUTINES, line) {
             if self.declare(kind, text.start + kind.len()..text.end, text.clone(), block) {
                 let head_end = self.find_outside_brackets(text.clone(), b"={");
                 self.found.last_mut().into_iter().for_each(|routine| routine.head.end = head_end);
+                block.awaits_body = self.find_outside_brackets(text.clone(), b"=") == text.end;
             }
             Body::Code
         } else if let Some(kind) = keyword(&SECTIONS, line) {
@@ -170,13 +192,29 @@ impl Scanner<'_> {
             if rest.is_empty() { Body::Section(kind) } else { self.entry(kind, text.start, rest, block) }
         } else if keyword(&["runnableExamples"], line).is_some() {
             Body::Opaque
-        } else if block.is_local
-            || keyword(&["block", "for", "while", "if", "try", "case", "test", "suite"], line).is_some()
-        {
+        } else if keyword(&IMPORTS, line).is_some() {
+            block.import = Some(text.start);
+            Body::Opaque
+        } else if let Some(kind) = keyword(&TESTS, line).filter(|_| line.contains(&b':')) {
+            self.test(kind, text, block);
+            Body::Code
+        } else if block.is_local || keyword(&["block", "for", "while", "if", "try", "case"], line).is_some() {
             Body::Code
         } else {
             Body::Module
         }
+    }
+
+    /// `suite "title":` or `test "title":`
+    fn test(&mut self, kind: &'static str, text: Range<usize>, block: &Block) {
+        let start = self.skip_blanks(text.start + kind.len()..text.end);
+        let colon = self.find_outside_brackets(start..text.end, b":");
+        let [b'"', title @ .., b'"'] = self.source[start..colon].trim_ascii_end() else { return };
+        let category = if kind == "suite" { Category::Group } else { Category::Routine };
+        let mut test = Declaration::new(kind, category, one_line(title, LONGEST_NAME), text);
+        (test.name_at, test.head.end, test.is_test) = (start, colon, true);
+        block.owner.inspect(|&owner| test.place_inside(&self.found[owner]));
+        self.found.push(test);
     }
 
     /// One entry of a section: `Name* = object`, `a*, b: int` or `(a, b) = pair`.
@@ -221,7 +259,7 @@ impl Scanner<'_> {
     /// Declares each of a comma-separated list. They share `span`, or each has its own.
     fn declare_each(
         &mut self,
-        kind: &str,
+        kind: &'static str,
         mut names: Range<usize>,
         span: Option<Range<usize>>,
         block: &Block,
@@ -234,19 +272,25 @@ impl Scanner<'_> {
     }
 
     /// Declares the name at the start of `text`, if there is one.
-    fn declare(&mut self, kind: &str, text: Range<usize>, span: Range<usize>, block: &Block) -> bool {
+    fn declare(&mut self, kind: &'static str, text: Range<usize>, span: Range<usize>, block: &Block) -> bool {
         let start = self.skip_blanks(text.clone());
-        let end = start + self.masked[start..text.end].iter().take_while(|&&byte| is_name_byte(byte)).count();
+        let end = start + self.masked[start..text.end].iter().take_while(|&&byte| is_word_byte(byte)).count();
         let name = self.source[start..end].to_str_lossy().replace(['`', ' '], "");
         if name.is_empty() || name == "_" {
             return false;
         }
-        let mut declaration = Declaration::new(kind, name, span);
+        let category = match kind {
+            "type" => Category::Type,
+            _ if ROUTINES.contains(&kind) => Category::Routine,
+            _ => Category::Value,
+        };
+        let mut declaration = Declaration::new(kind, category, name, span);
+        declaration.name_at = start;
         declaration.public = self.masked[self.skip_blanks(end..text.end)..text.end].starts_with(b"*");
         if let Some(owner) = block.owner {
             declaration.place_inside(&self.found[owner]);
         }
-        if matches!(kind, "field" | "value") || (block.owner.is_some() && !declaration.public) {
+        if matches!(kind, "field" | "value") {
             declaration.role = Role::Detail;
         }
         self.found.push(declaration);

@@ -1,0 +1,110 @@
+use bstr::ByteSlice;
+use tree_sitter::Node;
+
+use super::clue::Clues;
+use super::{Descriptor, Reader};
+use crate::syntax::grammar::{Grammar, Naming, Shape, declare, dialect, treat};
+use crate::syntax::site::{Found, Site, bound, children, forward_without_body, parts};
+use crate::syntax::{Declaration, Role, has_word};
+
+pub static SWIFT: Descriptor = Descriptor {
+    clues: Clues {
+        keywords: "func class struct enum actor protocol typealias associatedtype macro",
+        variables: "let var case",
+        never_after: ". = : [ @ -> return",
+        looks_declared: |sides| {
+            sides.precedes("(?<")
+                && (sides.lead.is_empty() || sides.follows("public convenience required"))
+                && sides.after.ends_with(b"{")
+        },
+    },
+    test_files: "*Test *Tests *Spec",
+    entry_points: "main *App AppDelegate",
+    ..Descriptor::new("swift", &["swift"], Reader::Parser(|input| GRAMMAR.read(input)))
+};
+
+static GRAMMAR: Grammar = Grammar {
+    dialects: &[dialect(|| tree_sitter_swift::LANGUAGE.into())],
+    rules: &[
+        declare(
+            "function_declaration protocol_function_declaration init_declaration",
+            Shape::Routine,
+            "func",
+        )
+        .refined(forward_without_body),
+        declare("deinit_declaration", Shape::Routine, "func").named(Naming::Fixed("deinit")),
+        declare("subscript_declaration", Shape::Routine, "func").named(Naming::Fixed("subscript")),
+        declare("macro_declaration", Shape::Routine, "macro").named(Naming::Child("simple_identifier")),
+        declare("class_declaration", Shape::Type, "class").refined(type_or_extension),
+        declare("protocol_declaration", Shape::Type, "protocol").refined(|_, found| found.lends = Some(true)),
+        declare("typealias_declaration associatedtype_declaration", Shape::Type, "typealias"),
+        declare("property_declaration protocol_property_declaration", Shape::Variable, "var")
+            .refined(property),
+        declare("enum_entry", Shape::Field, "case").named(Naming::Each("name")),
+        treat(
+            "lambda_literal computed_property willset_didset_block for_statement if_statement do_statement",
+            Shape::Code,
+        ),
+        treat("modifiers", Shape::Modifiers),
+        treat("attribute", Shape::Attribute),
+        treat("comment multiline_comment", Shape::Comment),
+        treat("import_declaration", Shape::Import),
+        treat("multi_line_string_literal raw_string_literal", Shape::Text),
+    ],
+    respellings: &[
+        ("nonisolated(unsafe)", "nonisolated"),
+        ("nonisolated(nonsending)", ""),
+        ("sending", ""),
+        ("unsafe", ""),
+    ],
+    is_public,
+    is_test: |site, declaration| {
+        has_word(site.attributes(declaration), "Test Suite")
+            || (declaration.kind == "class" && site.head(declaration).contains_str("XCTestCase"))
+    },
+    ..Grammar::USUAL
+};
+
+fn type_or_extension<'a>(site: &Site<'a>, found: &mut Found<'a>) {
+    let word = site.field_text("declaration_kind");
+    found.word = ["struct", "enum", "actor", "extension"]
+        .into_iter()
+        .find(|own| own.as_bytes() == word)
+        .unwrap_or("class");
+    if found.word == "extension" {
+        // Its members belong to `Inner` in `extension Outer.Inner<T>`.
+        let inner = site
+            .field("name")
+            .and_then(|name| children(name).filter(|it| it.kind() == "type_identifier").last());
+        found.names = site.names(inner.or(site.field("name")));
+        found.shape = Shape::Extension;
+        found.lends = site.child("modifiers").map(|modifiers| has_word(site.text(modifiers), "public"));
+    }
+}
+
+fn property<'a>(site: &Site<'a>, found: &mut Found<'a>) {
+    let inside = |node: Node<'a>| match node.kind() {
+        "simple_identifier" => None,
+        kind => Some(
+            parts(node)
+                .filter(|_| kind == "pattern" || node == site.node)
+                .filter(|it| node != site.node || it.kind() == "pattern")
+                .collect(),
+        ),
+    };
+    found.names = site.names(bound(Some(site.node), inside));
+    found.body = site.field("computed_value").or_else(|| site.child("willset_didset_block"));
+    if site.child("value_binding_pattern").is_some_and(|keyword| site.text(keyword) == b"let") {
+        found.word = "let";
+    }
+    if !site.in_code && (found.body.is_some() || site.parent_kind() == "protocol_body") {
+        found.shape = Shape::Property;
+    }
+}
+
+fn is_public(site: &Site, declaration: &Declaration) -> bool {
+    site.says(declaration, "public open")
+        || declaration.role == Role::Heading
+        || declaration.kind == "case"
+        || (site.lent == Some(true) && !site.says(declaration, "private fileprivate internal"))
+}
