@@ -3,6 +3,7 @@
 mod banner;
 mod denial;
 mod frame;
+mod prompts;
 mod question;
 mod redirect;
 mod refusal;
@@ -12,9 +13,10 @@ pub mod workflow;
 
 use std::cell::OnceCell;
 
-pub use banner::{MAX_BANNER_BYTES, built_in_prompt};
+pub use banner::MAX_BANNER_BYTES;
 pub use denial::{MAX_DENIAL_BYTES, Reader};
 pub use frame::{CD_NOTE, MAX_FRAME_BYTES, not_run_note};
+pub use prompts::built_in_prompt;
 pub use question::Question;
 pub use refusal::{CONFIG_MISTAKE, describe, failure, permits};
 pub use template::mistake as template_mistake;
