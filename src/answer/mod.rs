@@ -1,6 +1,7 @@
 //! Answers a denied look-up in this process, with what the real programs would have printed. A question
 //! is either understood exactly or not answered at all.
 
+mod imagined;
 mod present;
 mod programs;
 mod script;
@@ -11,6 +12,7 @@ mod words;
 
 use std::path::Path;
 
+pub use imagined::Extent;
 pub use present::{SEARCH_BYTES, WINDOW_BYTES};
 use script::Interpreter;
 use stream::{Remarks, Stream};
@@ -67,9 +69,25 @@ impl From<Refusal> for Gap {
     }
 }
 
+/// What a look-up reads.
+#[derive(Clone, Copy)]
+pub enum Files<'a> {
+    Real(&'a Scope),
+    /// For a past call. The disk is not touched.
+    Imagined {
+        opens_everything: bool,
+    },
+}
+
+impl<'a> Files<'a> {
+    pub fn scope(self) -> Option<&'a Scope> {
+        if let Self::Real(scope) = self { Some(scope) } else { None }
+    }
+}
+
 pub struct Setting<'a> {
     pub scene: &'a Scene,
-    pub scope: &'a Scope,
+    pub files: Files<'a>,
     pub wrappers: &'a [Wrapper],
     /// Whether so many bytes of a file are more than may be read without a window.
     pub is_too_large: &'a dyn Fn(&Path, usize) -> bool,

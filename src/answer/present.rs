@@ -10,7 +10,7 @@ use crate::terminal::{counted, printable, printable_around};
 use crate::tools::outline;
 
 /// Every host passes on a denial of this size whole.
-const WHOLE_ANSWER: usize = 40_000;
+pub const WHOLE_ANSWER: usize = 40_000;
 /// What a host would have given of one command.
 pub const WINDOW_BYTES: usize = 30_000;
 /// Of the matches or names of one look-up. More than this calls for a narrower question.
@@ -127,8 +127,9 @@ impl<'a> Sheet<'a> {
             let lines = counted(file.line_count, "line");
             let heading = format!("[{name} ({lines}) is too large to read whole; its outline:]\n");
             let room = self.room.checked_sub(heading.len() + 1).filter(|room| *room > LONGEST_NOTE);
+            let within = self.setting.files.scope().zip(room);
             if let Some(outline) =
-                room.and_then(|room| outline::brief(&file.real, self.setting.scope.project(), room))
+                within.and_then(|(scope, room)| outline::brief(&file.real, scope.project(), room))
             {
                 return (!self.push(&(heading + &outline), false)).then_some(0);
             }
@@ -232,10 +233,10 @@ fn remarks(remarks: &Remarks, is_empty: bool, setting: &Setting) -> Vec<String> 
     let left_out = &remarks.left_out;
     notes.extend(left_out.fault_notes());
     let is_only_git = left_out.out_of_view.iter().all(|entry| entry.path.ends_with(".git"));
-    let unsearched =
-        left_out.view_note(setting.scope).filter(|_| is_empty || (remarks.falls_short && !is_only_git));
+    let unsearched = setting.files.scope().and_then(|scope| left_out.view_note(scope));
+    let unsearched = unsearched.filter(|_| is_empty || (remarks.falls_short && !is_only_git));
     if is_empty && remarks.has_read && (remarks.errors.is_empty() || remarks.has_swept) {
-        let nothing = if remarks.finder.is_some() { "no matches" } else { "no output" };
+        let nothing = if remarks.has_searched { "no matches" } else { "no output" };
         let whole = (remarks.has_swept && notes.is_empty())
             .then(|| "nothing was skipped as ignored or hidden".to_owned());
         notes.insert(0, unsearched.or(whole).map_or(nothing.to_owned(), |why| format!("{nothing}; {why}")));

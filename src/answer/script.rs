@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use std::{io, mem};
 
 use super::stream::{Origin, Remarks, Stream};
-use super::{Gap, Setting, programs};
+use super::{Files, Gap, Setting, imagined, programs};
 use crate::call::{Text, path};
 use crate::shell::{
     self, Body, Command, Compound, Condition, Link, Part, Redirect, Redirection, Script, Word, bare,
 };
-use crate::tools::scope::{Place, Refusal};
+use crate::tools::scope::{Place, Refusal, Scope};
 
 /// All the text that one call may handle.
 const MOST_BYTES: usize = 512 << 20;
@@ -53,6 +53,15 @@ impl<'a> Interpreter<'a> {
         Self { setting, memory, remarks: Remarks::default(), settled: Vec::new(), spent: 0 }
     }
 
+    pub fn imagines(&self) -> bool {
+        self.setting.files.scope().is_none()
+    }
+
+    /// Only a real folder is ever walked or listed.
+    pub fn scope(&self) -> Result<&'a Scope, Gap> {
+        self.setting.files.scope().ok_or(Gap::Failure)
+    }
+
     pub fn spend(&mut self, bytes: usize) -> Result<(), Gap> {
         self.spent += bytes;
         if self.spent > MOST_BYTES { Err(Gap::Failure) } else { Ok(()) }
@@ -70,12 +79,24 @@ impl<'a> Interpreter<'a> {
         Ok(path::join(folder, &typed).into())
     }
 
+    /// The current folder, without links.
+    pub fn real_folder(&self) -> Result<PathBuf, Gap> {
+        let folder = self.path(".")?;
+        if self.imagines() { Ok(folder) } else { folder.canonicalize().map_err(|_| Gap::Word) }
+    }
+
     /// The inner error is one that the real program would meet too.
     pub fn place(&self, typed: &str) -> Result<io::Result<Place>, Gap> {
         if typed.is_empty() {
             return Ok(Err(io::ErrorKind::NotFound.into()));
         }
-        match self.setting.scope.place(&self.path(typed)?) {
+        let place = match self.setting.files {
+            Files::Real(scope) => scope.place(&self.path(typed)?),
+            Files::Imagined { opens_everything } => {
+                imagined::place(&self.path(typed)?, self.setting.scene, opens_everything)
+            }
+        };
+        match place {
             Err(Refusal::Missing(error)) => Ok(Err(error)),
             place => Ok(Ok(place?)),
         }
@@ -85,8 +106,12 @@ impl<'a> Interpreter<'a> {
     pub fn operand(&mut self, program: &str, typed: &str) -> Result<Option<Place>, Gap> {
         self.remarks.has_read = true;
         match self.place(typed)? {
-            Ok(place) if place.is_folder => Ok(Some(place)),
-            Ok(place) => Ok(self.setting.scope.check_file(&place.real).map(|()| Some(place))?),
+            Ok(place) => {
+                if let Some(scope) = self.setting.files.scope().filter(|_| !place.is_folder) {
+                    scope.check_file(&place.real)?;
+                }
+                Ok(Some(place))
+            }
             Err(error) => {
                 self.complain(program, typed, &error.to_string());
                 Ok(None)
@@ -187,6 +212,9 @@ impl<'a> Interpreter<'a> {
             Body::Compound(compound, clauses) if input.is_none() => self.compound(compound, clauses)?,
             _ => return Err(Gap::Program),
         };
+        if self.imagines() && self.remarks.has_read && (printed.has_failed || printed.blocks.is_empty()) {
+            printed = Stream::of_text(imagined::LINE);
+        }
         self.spend(printed.size())?;
         self.settled.push(command.source.clone());
         if output_goes == Goes::Away {
@@ -234,7 +262,7 @@ impl<'a> Interpreter<'a> {
         match (compound, clauses) {
             (Compound::Group, [body]) => return self.script(body),
             (Compound::Subshell, [body]) => return self.subshell(|inner| inner.script(body)),
-            (Compound::For { name: Some(name), words }, [body]) if !words.is_empty() => {
+            (Compound::For { name: Some(name), words }, [.., body]) => {
                 for item in self.arguments(words)? {
                     self.memory.variables.insert(name.clone(), item);
                     printed.append(self.script(body)?);

@@ -54,6 +54,8 @@ pub struct Remarks {
     /// Whether a limit cut a sweep, whose order of files is not the real program's.
     pub was_cut: bool,
     pub has_read: bool,
+    pub has_dumped: bool,
+    pub has_searched: bool,
     pub has_swept: bool,
     /// The last search, by which a long line is cut around its match.
     pub finder: Option<Arc<Finder>>,

@@ -17,7 +17,7 @@ use crate::tools::walk::{has_wildcard, path_glob};
 fn roots(shell: &mut Interpreter, tool: &str, paths: &[String]) -> Result<Vec<Root>, Gap> {
     let mut roots = shell.roots(tool, &paths.iter().map(String::as_str).collect::<Vec<_>>())?;
     for root in &mut roots {
-        let named = root.place.named.strip_prefix(shell.setting.scope.cwd()).ok();
+        let named = root.place.named.strip_prefix(shell.real_folder()?).ok();
         let inside = named.or_else(|| root.place.named.strip_prefix(&shell.setting.scene.cwd).ok());
         root.name = path::slashed(&inside.unwrap_or(&root.place.named).to_string_lossy()).into_owned();
     }
@@ -52,11 +52,16 @@ pub fn grep(shell: &mut Interpreter, call: &GrepCall) -> Result<Stream, Gap> {
         skips_binary: true,
     };
     let end = call.offset.saturating_add(call.limit.unwrap_or(usize::MAX));
-    let searching =
-        Searching::new("Grep", search, style, if filters_rows { usize::MAX } else { lines_for_limit(end) })?;
+    let searching = Searching::new(
+        shell,
+        "Grep",
+        search,
+        style,
+        if filters_rows { usize::MAX } else { lines_for_limit(end) },
+    )?;
     let globs = call.globs.iter().map(|glob| (glob.as_str(), Case::Exact));
     let selection =
-        Selection::new(shell.setting.scope.cwd(), globs, call.file_type.as_slice(), call.searches_hidden)?;
+        Selection::new(&shell.real_folder()?, globs, call.file_type.as_slice(), call.searches_hidden)?;
     let mut found = search_files(shell, &searching, &roots, &selection)?;
     if let Some(unless) = &call.unless {
         let unless = RegexBuilder::new(unless).case_insensitive(true).build().map_err(|_| Gap::Pattern)?;

@@ -163,6 +163,9 @@ impl Interpreter<'_> {
     }
 
     fn matching_paths(&mut self, glob: &str) -> Result<Vec<String>, Gap> {
+        if self.imagines() {
+            return Ok(Vec::new());
+        }
         let mut paths = vec![String::new()];
         let mut components = glob.split('/').peekable();
         while let Some(component) = components.next() {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Judge, Judgement};
 use crate::advice::{CD_NOTE, Reader, not_run_note};
-use crate::answer::{Attempt, Gap, Setting};
+use crate::answer::{Attempt, Extent, Files, Gap, Setting};
 use crate::call::{Call, Effect, ReadKind, Segment, Target, path};
 use crate::language::Language;
 use crate::policy::lock::Level;
@@ -26,12 +26,58 @@ impl Judgement {
     }
 }
 
+/// The denial that would have answered a past call.
+#[derive(Clone, Copy)]
+pub struct Forecast {
+    /// The frame, and the notes on what did not run.
+    pub own_bytes: usize,
+    pub extent: Extent,
+    /// Whether a part of the call is left for another turn.
+    pub leaves_work: bool,
+}
+
 impl Judge<'_> {
     pub fn answer(&self, call: &Call, judgement: &mut Judgement, surroundings: &Surroundings) {
-        let gap = match self.try_answer(call, judgement, surroundings) {
-            Ok(text) => return judgement.answer = Some(text),
-            Err(gap) => gap,
-        };
+        let answer = surroundings.scope.as_ref().map_err(|_| Gap::Rules).and_then(|scope| {
+            if !scope.cwd().is_dir() {
+                return Err(Gap::Failure);
+            }
+            if judgement.segments.iter().any(|segment| is_for_the_host(segment, scope)) {
+                return Err(Gap::Forbidden);
+            }
+            self.with_setting(Files::Real(scope), surroundings.shell_is_zsh, |setting| {
+                let (opening, attempt) = self.attempt(call, judgement, setting)?;
+                let mut text = opening + &attempt.text(setting) + closing(&attempt);
+                // A last line that ends in CRLF keeps both.
+                text.truncate(text.len() - usize::from(!text.ends_with("\r\n")));
+                Ok(text)
+            })
+        });
+        match answer {
+            Ok(text) => judgement.answer = Some(text),
+            Err(gap) => self.go_without(gap, judgement),
+        }
+    }
+
+    /// The same for a past call that printed so many bytes. It reads no file.
+    pub fn forecast(
+        &self,
+        call: &Call,
+        judgement: &mut Judgement,
+        printed: u64,
+        opens_everything: bool,
+    ) -> Option<Forecast> {
+        let forecast = self.with_setting(Files::Imagined { opens_everything }, false, |setting| {
+            let (opening, attempt) = self.attempt(call, judgement, setting)?;
+            let leaves_work = !attempt.not_run.is_empty();
+            // What the other work printed cannot be told from the rest.
+            let extent = if leaves_work { Extent::Whole } else { attempt.extent(printed, setting) };
+            Ok(Forecast { own_bytes: opening.len() + closing(&attempt).len(), extent, leaves_work })
+        });
+        forecast.map_err(|gap| self.go_without(gap, judgement)).ok()
+    }
+
+    fn go_without(&self, gap: Gap, judgement: &mut Judgement) {
         let is_search = |finding: &Finding| matches!(&finding.effect, Some(Effect::Read(reading)) if reading.kind != ReadKind::Dump);
         let passes = match gap {
             _ if self.level == Level::Strict => false,
@@ -46,20 +92,31 @@ impl Judge<'_> {
         }
     }
 
-    fn try_answer(
+    fn with_setting<T>(&self, files: Files, is_zsh: bool, task: impl FnOnce(&Setting) -> T) -> T {
+        let lock = self.lock();
+        let is_too_large = |file: &Path, bytes: usize| {
+            let inside = files.scope().and_then(|scope| file.strip_prefix(scope.project()).ok());
+            let named = inside.map(|inside| Path::new(&self.scene.project).join(inside));
+            let likely = path::slashed(&named.as_deref().unwrap_or(file).to_string_lossy()).as_ref().into();
+            bytes as u64 > self.settings.lock.read_limit && lock.is_large_source(&likely)
+        };
+        task(&Setting {
+            scene: self.scene,
+            files,
+            wrappers: &self.settings.wrappers,
+            is_too_large: &is_too_large,
+            has_recursive_wildcard: is_zsh,
+        })
+    }
+
+    /// What came of the call, after the words that go before its answer.
+    fn attempt(
         &self,
         call: &Call,
         judgement: &Judgement,
-        surroundings: &Surroundings,
-    ) -> Result<String, Gap> {
-        let scope = surroundings.scope.as_ref().map_err(|_| Gap::Rules)?;
-        if !scope.cwd().is_dir() {
-            return Err(Gap::Failure);
-        }
+        setting: &Setting,
+    ) -> Result<(String, Attempt), Gap> {
         let Judgement { segments, stopped, .. } = judgement;
-        if segments.iter().any(|segment| is_for_the_host(segment, scope)) {
-            return Err(Gap::Forbidden);
-        }
         let is_dump = |finding: &&Finding| {
             finding.rule == Rule::Compiler
                 || matches!(&finding.effect, Some(Effect::Read(reading)) if reading.kind == ReadKind::Dump)
@@ -68,21 +125,7 @@ impl Judge<'_> {
         if !has_dump && stopped.iter().any(|finding| reads_what_is_written(finding, segments)) {
             return Err(Gap::Stale);
         }
-        let lock = self.lock();
-        let is_too_large = |file: &Path, bytes: usize| {
-            let inside =
-                file.strip_prefix(scope.project()).map(|inside| Path::new(&self.scene.project).join(inside));
-            let likely = path::slashed(&inside.as_deref().unwrap_or(file).to_string_lossy()).as_ref().into();
-            bytes as u64 > self.settings.lock.read_limit && lock.is_large_source(&likely)
-        };
-        let setting = Setting {
-            scene: self.scene,
-            scope,
-            wrappers: &self.settings.wrappers,
-            is_too_large: &is_too_large,
-            has_recursive_wildcard: surroundings.shell_is_zsh,
-        };
-        let attempt = Attempt::new(call, &setting);
+        let attempt = Attempt::new(call, setting);
         let gap_of = |finding: &Finding| attempt.gap_of(&judgement.segment_of(finding)?.source);
         let mut gaps = stopped.iter().filter_map(gap_of);
         let answered =
@@ -106,12 +149,12 @@ impl Judge<'_> {
                 })
                 .unwrap_or_default();
         }
-        text += &attempt.text(&setting);
-        text += if attempt.has_moved { CD_NOTE } else { "" };
-        // A last line that ends in CRLF keeps both.
-        text.truncate(text.len() - usize::from(!text.ends_with("\r\n")));
-        Ok(text)
+        Ok((text, attempt))
     }
+}
+
+fn closing(attempt: &Attempt) -> &'static str {
+    if attempt.has_moved { CD_NOTE } else { "" }
 }
 
 pub(super) fn reader_of(gap: Option<Gap>) -> Reader {

@@ -2,7 +2,7 @@
 
 mod answering;
 
-pub use answering::Surroundings;
+pub use answering::{Forecast, Surroundings};
 
 use crate::advice::{Adviser, CONFIG_MISTAKE};
 use crate::answer::Gap;

@@ -18,13 +18,22 @@ pub fn prompt(text: &str) -> Value {
     claude_row("user", json!(text))
 }
 
-fn reply(block: Value) -> Value {
+pub fn reply(block: Value) -> Value {
     let mut row = claude_row("assistant", json!([block]));
     row["message"]["usage"] = json!({
         "input_tokens": 3, "cache_creation_input_tokens": 1840, "cache_read_input_tokens": 52114,
         "output_tokens": 96, "service_tier": "standard",
         "cache_creation": {"ephemeral_5m_input_tokens": 1840, "ephemeral_1h_input_tokens": 0},
     });
+    row
+}
+
+/// Makes a row a part of the reply `id`, whose whole context was cached.
+pub fn in_turn(mut row: Value, id: &str, context: u32) -> Value {
+    row["message"]["id"] = json!(id);
+    let usage = &mut row["message"]["usage"];
+    (usage["input_tokens"], usage["cache_creation_input_tokens"]) = (json!(0), json!(0));
+    usage["cache_read_input_tokens"] = json!(context);
     row
 }
 
@@ -49,6 +58,11 @@ pub fn codex_call(id: &str, tool: &str, input: Value) -> Value {
 
 pub fn codex_result(id: &str, output: Value) -> Value {
     codex_row("response_item", json!({"type": "function_call_output", "call_id": id, "output": output}))
+}
+
+pub fn codex_usage(input: u32, cached: u32) -> Value {
+    let last = json!({"input_tokens": input, "cached_input_tokens": cached, "output_tokens": 96});
+    codex_row("event_msg", json!({"type": "token_count", "info": {"last_token_usage": last}}))
 }
 
 pub fn lines(rows: &[Value]) -> String {
@@ -88,6 +102,7 @@ pub fn session(number: usize, calls: usize, totals: &mut Totals) -> String {
         let id = format!("toolu_{number:08}{index:016}");
         let (command, is_denied) = COMMANDS[index % COMMANDS.len()];
         let output = LINE.repeat(RESULT_LINES[index % RESULT_LINES.len()]);
+        let context = 20_000 + 1_300 * index as u32;
         let thought = "I should look at how the parser handles this first. ".repeat(index % 12);
         rows.extend(if is_codex {
             vec![
@@ -101,11 +116,16 @@ pub fn session(number: usize, calls: usize, totals: &mut Totals) -> String {
                     json!({"type": "item_completed", "item": {"aggregated_output": output}}),
                 ),
                 codex_result(&id, json!(output)),
+                codex_usage(context, context - 1_000),
             ]
         } else {
             vec![
-                reply(json!({"type": "text", "text": thought})),
-                call(&id, "Bash", json!({"command": command, "description": "Look at the parser"})),
+                in_turn(reply(json!({"type": "text", "text": thought})), &id, context),
+                in_turn(
+                    call(&id, "Bash", json!({"command": command, "description": "Look at the parser"})),
+                    &id,
+                    context,
+                ),
                 json!({"type": "last-prompt", "lastPrompt": "go"}),
                 result(&id, json!(output)),
             ]

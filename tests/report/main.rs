@@ -1,9 +1,10 @@
 //! `replay` and `stats`, run as a user would.
 
+mod after_denial;
+mod cost;
 mod finding;
 mod generated;
 mod replay;
-mod sequels;
 mod stats;
 #[allow(dead_code, reason = "the hook's tests use the rest")]
 #[path = "../hook/support.rs"]

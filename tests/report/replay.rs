@@ -50,19 +50,19 @@ fn generated_totals_come_back_and_nothing_is_recorded() {
 #[test]
 fn costs_are_those_of_the_hooks_own_words() {
     let world = World::imagined();
-    let (denial, banner) = (world.bash("cat src/a.nim").text().len(), world.start().text().len());
+    let (denial, banner) = (world.bash("nim c src/a.nim").text().len(), world.start().text().len());
     let compaction = json!({"type": "system", "subtype": "compact_boundary"});
     let rows = [
-        bash("a", "cat src/a.nim"),
+        bash("a", "nim c src/a.nim"),
         output("a", 9_000),
         compaction,
-        bash("b", "cat src/a.nim"),
+        bash("b", "nim c src/a.nim"),
         output("b", 5),
     ];
     let report = World::new().replay(&rows, &[]);
     assert_eq!(report["denials"], json!({"count": 2, "bytes": 2 * denial}));
     assert_eq!(report["banners"], json!({"count": 2, "bytes": 2 * banner}));
-    assert_eq!(report["net_bytes"], 9_005 - 2 * (denial + banner));
+    assert_eq!(report["net_bytes"], -2 * (denial + banner) as i64);
     assert_eq!(report["denials_longer_than_result"], 1);
 }
 
@@ -186,7 +186,7 @@ fn reads_each_of_codexs_shell_tools() {
         item(json!({"type": "custom_tool_call", "name": "apply_patch", "call_id": "e", "input": patch})),
         script(
             "f",
-            "const r = await tools.exec_command({cmd: 'rg \"a)}\" src', tty: false,}); text(r.output)",
+            "const r = await tools.exec_command({cmd: 'rg -F \"a)}\" src', tty: false,}); text(r.output)",
         ),
         script("g", "text(await tools.exec_command({cmd: 'rg x ' + folder}))"),
         script("h", "await tools.exec_command({cmd: 'rg x'}); await tools.exec_command({cmd: 'ls'})"),

@@ -2,6 +2,7 @@
 
 use aowlcode_mode::report::transcript::{LONGEST_ROW, entries};
 use proptest::prelude::*;
+use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 use serde_json::json;
 
 use crate::generated::{self, Totals, lines, result};
@@ -29,6 +30,44 @@ fn line_ends_marks_and_encodings_change_nothing() {
         let report = world.replay_bytes(form, &[]);
         assert_eq!((totals(&report), &report["unreadable_rows"]), ([2, 2, 20, 20], &json!(0)), "{index}");
     }
+}
+
+/// Several frames, with a frame to skip among them.
+fn compressed(parts: &[&str]) -> Vec<u8> {
+    let frame = |part: &&str| compress_to_vec(part.as_bytes(), CompressionLevel::Fastest);
+    parts.iter().map(frame).collect::<Vec<_>>().join(&b"\x5e\x2a\x4d\x18\x02\0\0\0hi"[..])
+}
+
+#[test]
+fn compressed_rollouts_are_found_and_read_whole() {
+    let (world, mut expected) = (World::new(), Totals::default());
+    let project = json!(world.project).to_string();
+    let text =
+        generated::session(2, 200, &mut expected).replacen("/home/dev/app", project.trim_matches('"'), 1);
+    let bytes = compressed(&[&text[..50], "", &text[50..]]);
+    world.write(world.home().join(".codex/sessions/2026/03/01/rollout-1.jsonl.zst"), &bytes);
+    world.write("past/ONE.JSONL.ZST", &bytes);
+    for report in
+        [world.json("replay", &[]), world.json("replay", &["past"]), world.replay_bytes(&bytes, &[])]
+    {
+        assert_eq!(report["problems"], json!([]));
+        assert_eq!(serde_json::from_value::<Totals>(report).unwrap(), expected);
+    }
+}
+
+#[test]
+fn damaged_compression_is_reported_and_what_came_before_counts() {
+    let (world, whole) = (World::new(), compressed(&[&pair("a"), &pair("b")]));
+    let mut wrong_checksum = whole.clone();
+    *wrong_checksum.last_mut().unwrap() ^= 1;
+    for damaged in [&whole[..whole.len() - 9], &wrong_checksum, &[&whole, &b"junk"[..]].concat()] {
+        let report = world.replay_bytes(damaged, &[]);
+        assert_ne!(report["calls"], 0);
+        has(&report["problems"].to_string(), &["past.jsonl", "damaged Zstandard"]);
+    }
+    // Nothing tells whose session this was.
+    world.write(world.home().join(".codex/sessions/rollout-1.jsonl.zst"), &whole[..20]);
+    has(&world.run(&["replay"]), &["rollout-1.jsonl.zst", "damaged Zstandard"]);
 }
 
 #[test]
@@ -101,7 +140,7 @@ proptest! {
         let (whole, _) = entries(&bytes);
         let at = at % bytes.len();
         bytes.splice(at..at, junk);
-        // A row holds a folder and at most one call or result.
-        prop_assert!(entries(&bytes).0.len() + 2 >= whole.len());
+        // A row holds a folder, a reply with its usage, and at most one call or result.
+        prop_assert!(entries(&bytes).0.len() + 4 >= whole.len());
     }
 }

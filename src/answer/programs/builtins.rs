@@ -81,7 +81,9 @@ fn printf(format: &str, values: &[&str]) -> Outcome {
 fn cd(shell: &mut Interpreter, folder: &str) -> Outcome {
     let named = path::normalize(&shell.path(folder)?.to_string_lossy());
     match shell.place(&named) {
-        Ok(Ok(place)) if !place.is_folder => shell.complain("cd", folder, "Not a directory"),
+        Ok(Ok(place)) if !place.is_folder && !shell.imagines() => {
+            shell.complain("cd", folder, "Not a directory")
+        }
         Ok(Err(error)) => shell.complain("cd", folder, &error.to_string()),
         // Nothing is read there, so it does not matter whether it exists.
         _ => {

@@ -1,15 +1,16 @@
 //! cat, nl, head and tail.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
 
 use super::{Outcome, number, scan};
-use crate::answer::Gap;
 use crate::answer::script::{Interpreter, Job};
 use crate::answer::stream::{Origin, SourceFile, Stream, content};
+use crate::answer::{Gap, imagined};
 use crate::call::Text;
 
 pub const USUAL_LINES: usize = 10;
@@ -22,9 +23,13 @@ pub fn file_text(
     name: &str,
     most_lines: usize,
 ) -> Result<Option<Stream>, Gap> {
+    shell.remarks.has_dumped = true;
+    let is_missing = |shell: &Interpreter| {
+        !shell.imagines() && shell.path(name).is_ok_and(|path| path.try_exists().is_ok_and(|exists| !exists))
+    };
     let place = match shell.operand(program, name) {
         // A dump stays denied, and it would waste a turn to send the agent to a file that is not there.
-        Err(Gap::Outside) if shell.path(name)?.try_exists().is_ok_and(|exists| !exists) => {
+        Err(Gap::Outside) if is_missing(shell) => {
             shell.complain(program, name, "No such file or directory");
             None
         }
@@ -35,33 +40,29 @@ pub fn file_text(
         shell.complain(program, name, "Is a directory");
         return Ok(None);
     }
-    let mut text = Vec::new();
-    let read = File::open(&place.real).and_then(|file| {
-        let mut file = BufReader::new(file.take(LARGEST_FILE));
-        if most_lines == usize::MAX {
-            return file.read_to_end(&mut text).map(drop);
-        }
-        for _ in 0..most_lines {
-            if file.read_until(b'\n', &mut text)? == 0 {
-                break;
-            }
-        }
-        Ok(())
-    });
-    if read.is_err() || text.len() as u64 == LARGEST_FILE || text.find_byte(0).is_some() {
-        return Err(Gap::Failure);
-    }
+    let text =
+        if shell.imagines() { Ok(imagined::LINE.into()) } else { first_lines(&place.real, most_lines) };
+    let is_whole_text = |text: &Vec<u8>| (text.len() as u64) < LARGEST_FILE && text.find_byte(0).is_none();
+    let text = text.ok().filter(is_whole_text).ok_or(Gap::Failure)?;
     shell.spend(text.len())?;
-    let (mut stream, file) = (
-        Stream::default(),
-        Arc::new(SourceFile {
-            name: name.to_owned(),
-            real: place.real,
-            line_count: text.lines_with_terminator().count(),
-        }),
-    );
+    let line_count = text.lines_with_terminator().count();
+    let file = Arc::new(SourceFile { name: name.to_owned(), real: place.real, line_count });
+    let mut stream = Stream::default();
     stream.push(Origin::Lines { file, first: 1, is_window: false }, text);
     Ok(Some(stream))
+}
+
+fn first_lines(path: &Path, most_lines: usize) -> io::Result<Vec<u8>> {
+    let (mut file, mut text) = (BufReader::new(File::open(path)?.take(LARGEST_FILE)), Vec::new());
+    if most_lines == usize::MAX {
+        return file.read_to_end(&mut text).map(|_| text);
+    }
+    for _ in 0..most_lines {
+        if file.read_until(b'\n', &mut text)? == 0 {
+            break;
+        }
+    }
+    Ok(text)
 }
 
 /// The text of the operands one after another, or else the input. A missing file makes it a failure.

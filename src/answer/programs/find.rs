@@ -208,6 +208,10 @@ fn walk(
     demand: usize,
     found: &mut Vec<String>,
 ) -> Result<(), Gap> {
+    if shell.imagines() {
+        found.push(format!("{}/*", root.name));
+        return Ok(());
+    }
     let wanted = |name: &str, real: &Path, kind: FileType, depth: usize| {
         let mut verdict = Verdict::default();
         if depth >= depths.0 {

@@ -62,7 +62,7 @@ pub fn grep(shell: &mut Interpreter, program: &str, job: Job) -> Outcome {
     if style.parts_runs && search.before + search.after == 0 || names.len() > 1 && names.contains(&"-") {
         return Err(Gap::Option);
     }
-    let searching = Searching::new("grep", search, style, job.demand)?;
+    let searching = Searching::new(shell, "grep", search, style, job.demand)?;
     let mut printed = if reads_input {
         searching.input(shell, &job.input.ok_or(Gap::Option)?, "(standard input)")?
     } else {

@@ -138,7 +138,11 @@ pub fn fd(shell: &mut Interpreter, job: Job) -> Outcome {
     let (sight, mut lines) = (if args.has("-H") { Sight::RipgrepHidden } else { Sight::Ripgrep }, Vec::new());
     for root in shell.roots("fd", names)? {
         let line = |entry: Entry| root.name_of(&entry.path) + if entry.kind.is_dir() { "/" } else { "" };
-        shell.sweep(&root, sight, wants, |entries| lines.extend(entries.take(job.demand).map(line)))?;
+        if root.place.is_folder {
+            shell.sweep(&root, sight, wants, |entries| lines.extend(entries.take(job.demand).map(line)))?;
+        } else {
+            shell.complain("fd", &root.name, "Not a directory");
+        }
     }
     shell.remarks.falls_short |= args.has("-H");
     Ok(Stream::of_lines(lines))

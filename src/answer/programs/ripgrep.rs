@@ -119,7 +119,7 @@ pub fn ripgrep(shell: &mut Interpreter, job: Job) -> Outcome {
         parts_runs: search.before + search.after > 0,
         skips_binary: true,
     };
-    let searching = Searching::new("rg", search, style, job.demand)?;
+    let searching = Searching::new(shell, "rg", search, style, job.demand)?;
     let mut printed = match input {
         Some(input) => searching.input(shell, &input, "<stdin>")?,
         None if names.contains(&"-") => return Err(Gap::Option),
@@ -149,7 +149,7 @@ pub fn search_files(
 
 /// Outside a checkout, ripgrep does not heed `.gitignore`.
 fn note_reach(shell: &mut Interpreter, selection: &Selection) {
-    let scope = shell.setting.scope;
+    let Some(scope) = shell.setting.files.scope() else { return };
     shell.remarks.falls_short |=
         shell.remarks.left_out.out_of_view.iter().any(|entry| selection.reaches(entry))
             || scope.checkout_around(scope.project()).is_none();
@@ -167,7 +167,6 @@ fn report(args: &Args) -> Result<Report, Gap> {
 }
 
 fn selection(shell: &Interpreter, args: &Args) -> Result<Selection, Gap> {
-    let base = shell.path(".").ok().and_then(|folder| folder.canonicalize().ok()).ok_or(Gap::Word)?;
     let exact = args.values(&["-g"]).map(|glob| (glob.as_str(), Case::Exact));
     let globs = exact.chain(args.values(&["--iglob"]).map(|glob| (glob.as_str(), Case::Ignored)));
     let types = args.options.iter().filter_map(|option| match (option.name, option.value.as_deref()?) {
@@ -175,7 +174,7 @@ fn selection(shell: &Interpreter, args: &Args) -> Result<Selection, Gap> {
         ("-T", name) => Some(format!("!{name}")),
         _ => None,
     });
-    let selection = Selection::new(&base, globs, &types.collect::<Vec<_>>(), args.has("-."))?;
+    let selection = Selection::new(&shell.real_folder()?, globs, &types.collect::<Vec<_>>(), args.has("-."))?;
     Ok(Selection { depth: number(args, &["-d"])?.unwrap_or(usize::MAX), ..selection })
 }
 

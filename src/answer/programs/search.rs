@@ -60,7 +60,7 @@ impl Interpreter<'_> {
         wants: impl FnMut(&Entry) -> Wanted + Send,
         work: impl FnOnce(&mut (dyn Iterator<Item = Entry> + Send)) -> T,
     ) -> Result<T, Gap> {
-        let (scope, Place { named, real, .. }) = (self.setting.scope, &root.place);
+        let (scope, Place { named, real, .. }) = (self.scope()?, &root.place);
         if !is_in_view(scope, real) {
             return Err(Gap::OutOfView);
         }
@@ -89,7 +89,14 @@ struct Printed {
 }
 
 impl Searching {
-    pub fn new(program: &'static str, search: Search, style: Style, demand: usize) -> Result<Self, Gap> {
+    pub fn new(
+        shell: &mut Interpreter,
+        program: &'static str,
+        search: Search,
+        style: Style,
+        demand: usize,
+    ) -> Result<Self, Gap> {
+        shell.remarks.has_searched = true;
         if search.report == Report::Matches && (search.is_inverted || search.spans_lines || style.parts_runs)
         {
             return Err(Gap::Option);
@@ -140,6 +147,9 @@ impl Searching {
         sight: Sight,
         passes: impl Fn(&Entry) -> bool + Sync,
     ) -> Outcome {
+        if shell.imagines() {
+            return Ok(Stream::default());
+        }
         let (mut all, mut wanted) = (Vec::<Printed>::new(), self.demand.min(MOST_LINES));
         let mut named_reader = None;
         for root in roots {

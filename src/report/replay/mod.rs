@@ -1,13 +1,14 @@
 //! Past calls through the hook's judge. Each waits for its result, whose size a whole-file read is judged by.
 
-mod scenes;
-mod sequel;
+mod after_denial;
+mod meter;
 mod tally;
 mod text;
+mod working_folders;
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
-use std::hash::{BuildHasher, RandomState};
+use std::hash::{BuildHasher, Hash};
 use std::io::{self, Read};
 use std::mem::take;
 use std::rc::Rc;
@@ -21,8 +22,10 @@ use crate::call::{Action, Call, Scene, path};
 use crate::host::Host;
 use crate::judge::Judge;
 use crate::policy::{self, Disk};
-use scenes::Scenes;
-use sequel::Sequels;
+use after_denial::DenialWatch;
+use meter::Meter;
+use tally::Verdict;
+use working_folders::WorkingFolders;
 
 /// Once the calls without results take this much memory, they are taken never to get one.
 const MOST_WAITING_BYTES: usize = 24 << 20;
@@ -30,11 +33,11 @@ const MOST_WAITING_BYTES: usize = 24 << 20;
 pub struct Replay<'a> {
     judge: Judge<'a>,
     report: Report,
-    scenes: Scenes,
-    sequels: Sequels,
-    /// A fingerprint of each call so far, since a resumed session repeats the calls before it.
-    seen: HashSet<u64>,
-    hasher: RandomState,
+    folders: WorkingFolders,
+    watch: DenialWatch,
+    meter: Meter,
+    /// Each call so far, since a resumed session repeats the calls before it.
+    seen: Fingerprints,
     /// By id. `None` is a call that does not count, whose result is dropped. A call outlasts its file,
     /// because the session that resumes a cut-off one may hold its result.
     waiting: HashMap<String, Option<Past>>,
@@ -42,6 +45,16 @@ pub struct Replay<'a> {
     /// The results in this file whose calls have not come yet.
     early: HashMap<String, Output>,
     has_banner: bool,
+    bypasses_permissions: bool,
+}
+
+#[derive(Default)]
+struct Fingerprints(HashSet<u64>);
+
+impl Fingerprints {
+    fn is_new(&mut self, thing: impl Hash) -> bool {
+        self.0.insert(self.0.hasher().hash_one(thing))
+    }
 }
 
 /// A call, and where it was made.
@@ -50,6 +63,7 @@ struct Past {
     scene: Rc<Scene>,
     call: Call,
     is_script: bool,
+    bypasses_permissions: bool,
 }
 
 impl Past {
@@ -91,15 +105,16 @@ impl<'a> Replay<'a> {
     pub fn new(judge: Judge<'a>, since: Option<DateTime<Utc>>) -> Self {
         Self {
             report: Report::new(&judge, since),
-            scenes: Scenes::new(judge.scene),
+            folders: WorkingFolders::new(judge.scene),
             judge,
-            sequels: Sequels::default(),
-            seen: HashSet::new(),
-            hasher: RandomState::new(),
+            watch: DenialWatch::default(),
+            meter: Meter::default(),
+            seen: Fingerprints::default(),
             waiting: HashMap::new(),
             waiting_bytes: 0,
             early: HashMap::new(),
             has_banner: false,
+            bypasses_permissions: false,
         }
     }
 
@@ -109,41 +124,45 @@ impl<'a> Replay<'a> {
         let outcome = transcript::read(transcript, &mut counts, |entry| self.take(entry));
         self.report.row_counts = counts;
         self.report.transcripts += 1;
-        self.sequels.close();
-        self.scenes.end_session();
+        self.watch.close();
+        self.folders.end_session();
         self.early = HashMap::new();
-        self.has_banner = false;
+        self.meter.clear_context();
+        (self.has_banner, self.bypasses_permissions) = (false, false);
         outcome
     }
 
     pub fn finish(mut self) -> Report {
         self.stop_waiting();
-        self.report.finished(self.sequels)
+        self.report.finished(self.watch, self.meter.finish())
     }
 
     fn take(&mut self, Entry { host, time, event }: Entry) {
         let is_recent = self.report.since.zip(time).is_none_or(|(since, time)| time >= since);
-        if is_recent && (!self.has_banner || matches!(event, Event::Compaction)) {
+        if matches!(event, Event::Compaction) {
+            self.meter.clear_context();
+            self.has_banner = false;
+        }
+        if is_recent && !self.has_banner {
             self.has_banner = true;
-            self.report.add_banner(Judge { host: host.profile(), ..self.judge }.banner());
+            self.report.add_banner(Judge { host: host.profile(), ..self.judge }.banner(), &mut self.meter);
         }
         let is_script = matches!(event, Event::Script { .. });
         match event {
-            Event::Folder { path, is_project } => self.scenes.enter(path, is_project),
+            Event::Folder { path, is_project } => self.folders.enter(path, is_project),
             Event::Call { id, mut call } | Event::Script { id, mut call } if is_recent => {
-                let scene = self.scenes.of(&mut call);
-                self.call(id, Past { host, scene, call, is_script });
+                let scene = self.folders.of(&mut call);
+                self.call(
+                    id,
+                    Past { host, scene, call, is_script, bypasses_permissions: self.bypasses_permissions },
+                );
             }
             Event::Call { id, .. } | Event::Script { id, .. } => self.ignore(id),
-            Event::Result { id, output } => match self.waiting.remove(&id) {
-                Some(Some(past)) => {
-                    self.waiting_bytes -= past.weight();
-                    self.settle(&past, Some(output));
-                }
-                Some(None) => {}
-                None => drop(self.early.insert(id, output)),
-            },
-            Event::Lift => self.sequels.lift(),
+            Event::Result { id, output } => self.result(id, output),
+            Event::Reply { id } => self.meter.reply(id, is_recent),
+            Event::Usage(usage) => self.meter.usage(usage),
+            Event::Bypass(is_so) => self.bypasses_permissions = is_so,
+            Event::Lift => self.watch.lift(),
             Event::Compaction => {}
         }
     }
@@ -151,12 +170,14 @@ impl<'a> Replay<'a> {
     fn call(&mut self, id: String, past: Past) {
         // Some providers number each session's calls from 1, so an id alone does not make a repeat.
         let call = &past.call;
-        if !id.is_empty() && !self.seen.insert(self.hasher.hash_one((&id, &call.tool, past.wording()))) {
+        let is_repeat = !id.is_empty() && !self.seen.is_new((&id, &call.tool, past.wording()));
+        self.meter.call(is_repeat);
+        if is_repeat {
             self.report.repeated_calls += 1;
             return self.ignore(id);
         }
-        if self.sequels.is_watching() {
-            self.sequels.watch(&past, &past.judge(&self.judge, &Recorded(None)).judge(call));
+        if self.watch.is_watching() {
+            self.watch.see(&past, &past.judge(&self.judge, &Recorded(None)).judge(call));
         }
         if let Some(output) = self.early.remove(&id) {
             return self.settle(&past, Some(output));
@@ -168,6 +189,18 @@ impl<'a> Replay<'a> {
         if let Some(Some(displaced)) = self.waiting.insert(id, Some(past)) {
             self.waiting_bytes -= displaced.weight();
             self.settle(&displaced, None);
+        }
+    }
+
+    fn result(&mut self, id: String, output: Output) {
+        self.meter.result(output.bytes);
+        match self.waiting.remove(&id) {
+            Some(Some(past)) => {
+                self.waiting_bytes -= past.weight();
+                self.settle(&past, Some(output));
+            }
+            Some(None) => {}
+            None => drop(self.early.insert(id, output)),
         }
     }
 
@@ -185,15 +218,24 @@ impl<'a> Replay<'a> {
     fn settle(&mut self, past: &Past, output: Option<Output>) {
         let has_result = output.is_some();
         let output = output.unwrap_or_default();
-        // The lock has denied this read before, so the file was large, however short the denial is.
-        let file_bytes =
-            if matches!(output.refusal, Some(Refusal::Lock(_))) { u64::MAX } else { output.bytes };
-        let disk = Recorded(matches!(past.call.action, Action::Read { .. }).then_some(file_bytes));
-        let judge = past.judge(&self.judge, &disk);
-        let judgement = judge.judge(&past.call);
-        self.report.add(past, has_result.then_some(&output), &judge, &judgement);
+        let is_read = matches!(past.call.action, Action::Read { .. });
+        let file_bytes = match output.refusal {
+            // The lock has denied this read before, so the file was large, however short the denial is.
+            Some(Refusal::Lock(_) | Refusal::Answer(_)) if is_read => u64::MAX,
+            _ => output.bytes - output.numbering,
+        };
+        // The lock tells a command's files from its folders by name. An answer asks only about files.
+        let (named, opened) = (Recorded(is_read.then_some(file_bytes)), Recorded(Some(file_bytes)));
+        let judge = past.judge(&self.judge, &named);
+        let mut judgement = judge.judge(&past.call);
+        let forecast = judgement.stops_lookup().then(|| {
+            let answerer = past.judge(&self.judge, &opened);
+            answerer.forecast(&past.call, &mut judgement, output.bytes, past.bypasses_permissions)
+        });
+        let verdict = Verdict { judge: &judge, judgement: &judgement, forecast: forecast.flatten() };
+        self.report.add(past, has_result.then_some(&output), verdict, &mut self.meter);
         if let Some(refusal) = output.refusal {
-            self.sequels.open(past, &judgement, refusal);
+            self.watch.open(past, &judgement, refusal);
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::tally::{Amount, BYTES_PER_TOKEN, Listed, Report};
+use super::tally::{Amount, Listed, Report};
 use crate::advice::excerpt;
 use crate::policy::Mode;
 use crate::report::layout::{Page, number, percent, size, so_many};
@@ -35,46 +35,110 @@ impl Report {
                 size(self.result_bytes),
                 percent(self.denied_bytes, self.result_bytes)
             ));
+            page.line(&self.bottom_line());
+            self.replies(&mut page);
             self.balance(&mut page);
         }
         breakdown(&mut page, "Denied, by kind", &self.by_kind);
         breakdown(&mut page, "Denied, by program", &self.by_program);
+        let mut gaps: Vec<_> = self.by_gap.iter().collect();
+        gaps.sort_by_key(|(_, count)| Reverse(**count));
+        let gaps =
+            gaps.into_iter().take(MOST_PROGRAMS).map(|(name, count)| vec![name.clone(), number(*count)]);
+        page.table("Gaps, by program and reason", "<>", gaps);
         listing(&mut page, "Costliest denied calls, and their redirects", &self.costliest);
         listing(&mut page, "Largest outputs that pass", &self.largest_passing);
-        self.sequels(&mut page);
+        self.outcomes(&mut page);
         page.table("Notes", "<", self.notes().map(|note| vec![note]));
         page.0
     }
 
-    fn balance(&self, page: &mut Page) {
-        let row = |label: String, sign: &str, bytes: u64| {
-            let sign = if bytes == 0 { "" } else { sign };
-            let tokens = format!("~{} tokens", number(bytes / BYTES_PER_TOKEN));
-            vec![label, format!("{sign}{}", size(bytes)), tokens]
-        };
-        let net = if self.net_bytes < 0 { "lost, at least" } else { "saved, at most" };
-        let rows = [
-            row("results withheld".into(), "", self.withheld_bytes()),
-            row(format!("cost of {}", so_many(self.denials.count, "denial")), "-", self.denials.bytes),
-            row(format!("cost of {}", so_many(self.banners.count, "banner")), "-", self.banners.bytes),
-            row(net.into(), "", self.net_bytes.unsigned_abs()),
-        ];
-        page.table(&format!("Context (tokens are estimates, at {BYTES_PER_TOKEN} bytes each)"), "<>>", rows);
-        if self.denials.count > 0 {
-            page.line(
-                "  Each denial also costs a turn, and the answer to its redirect, which replay cannot see.",
-            );
-            page.line(&format!(
-                "  In {} ({}) the denial is longer than the result it replaces.",
-                so_many(self.denials_longer_than_result, "call"),
-                percent(self.denials_longer_than_result, self.denials.count)
-            ));
+    fn bottom_line(&self) -> String {
+        let (best, worst) = (self.estimated_net_tokens, self.estimated_net_tokens_if_read_again);
+        let (best_text, worst_text) = (self.tokens(best), self.tokens(worst));
+        match best {
+            0 if worst == 0 => "That would have saved nothing and cost nothing.".to_owned(),
+            _ if best == worst => format!("With the same calls, that is a loss of {best_text}."),
+            ..=0 => format!("With the same calls, that is a loss of {best_text} to {worst_text}."),
+            _ => format!(
+                "With the same calls, that is between a loss of {worst_text} and a saving of {best_text}."
+            ),
         }
     }
 
-    fn sequels(&self, page: &mut Page) {
+    /// With their share of the sessions' cost, if most of that is on record.
+    fn tokens(&self, count: i64) -> String {
+        let (bill, count) = (&self.bill, count.unsigned_abs());
+        let is_on_record = bill.cost.sessions > 0 && bill.turns_without_usage * 10 <= bill.turns;
+        let share =
+            is_on_record.then(|| format!(" ({:.1}%)", 100.0 * count as f64 / bill.cost.sessions as f64));
+        so_many(count, "token") + &share.unwrap_or_default()
+    }
+
+    fn replies(&self, page: &mut Page) {
+        let replies = &self.by_reply;
+        let rows = [
+            ("answered in full", replies.answered, "saves nothing"),
+            ("answered up to a cap", replies.capped, "saves the rest"),
+            ("answered with an outline", replies.outlined, "saves the file; adds a turn"),
+            ("answered, with other work not run", replies.with_other_work, "adds a turn"),
+            ("denied without an answer", replies.plain, "adds a turn"),
+            ("passed, as a gap", self.gaps, "changes nothing"),
+        ];
+        let rows =
+            rows.into_iter().filter(|(_, amount, _)| amount.count > 0).map(|(reply, amount, effect)| {
+                vec![reply.to_owned(), number(amount.count), size(amount.bytes), effect.to_owned()]
+            });
+        page.table("What the hook would have done", "<>><", rows);
+    }
+
+    fn balance(&self, page: &mut Page) {
+        let (bill, cost) = (&self.bill, &self.bill.cost);
+        let row = |label: String, bytes: Option<u64>, sign: &str, tokens: u64| {
+            let sign = if tokens == 0 { "" } else { sign };
+            vec![label, bytes.map(size).unwrap_or_default(), format!("{sign}{}", number(tokens))]
+        };
+        let net = |saved: i64, condition: &str| {
+            let (word, sign) = if saved > 0 { ("saved", "-") } else { ("lost", "+") };
+            row(format!("{word}{condition}"), None, sign, saved.unsigned_abs())
+        };
+        let mut rows = vec![
+            row("text left out".into(), Some(self.left_out_bytes), "-", cost.left_out),
+            row(
+                format!("own words in {}", so_many(self.denials.count, "denial")),
+                Some(self.denials.bytes),
+                "+",
+                cost.denials,
+            ),
+            row(so_many(self.banners.count, "banner"), Some(self.banners.bytes), "+", cost.banners),
+            row(so_many(bill.added_turns, "added turn"), None, "+", cost.added_turns),
+        ];
+        if cost.left_out == 0 {
+            rows.push(net(self.estimated_net_tokens, ""));
+        } else {
+            rows.push(net(self.estimated_net_tokens, ", if none of that text is read later"));
+            rows.push(net(self.estimated_net_tokens_if_read_again, ", if all of it is"));
+        }
+        let whole = if cost.sessions > 0 {
+            format!(", from {} on record", number(cost.sessions))
+        } else {
+            String::new()
+        };
+        page.table(&format!("Change in cost, in input tokens{whole}"), "<>>", rows);
+        let source = match bill.turns_measured {
+            0 => "a usual figure, as these transcripts do not show theirs".to_owned(),
+            turns => format!("as measured in {}", so_many(turns, "turn")),
+        };
+        page.line(&format!("  These are estimates, at {:.2} bytes a token: {source}.", bill.bytes_per_token));
+        if self.banners.count > 0 {
+            page.line("  Replay cannot see how the banner changes what a model asks for, which is where a saving comes from.");
+        }
+    }
+
+    fn outcomes(&self, page: &mut Page) {
         let after = &self.after_denial;
         let outcomes = [
+            ("went on from its answer", after.used_answer),
             ("took the redirect", after.took_redirect),
             ("respelled the command", after.respelled),
             ("escaped by naming this program", after.escaped),
@@ -88,7 +152,7 @@ impl Report {
             page.table(&format!("What came after {}", so_many(total, "real denial")), "<>>", rows);
         }
         let rows = self.most_respelled.iter().take(MOST_SHOWN).flat_map(|respelling| {
-            with_sequel(number(respelling.count), &respelling.question, Some(&respelling.respelled_as))
+            with_follower(number(respelling.count), &respelling.question, Some(&respelling.respelled_as))
         });
         page.table("Questions respelled most, and how", "><", rows);
     }
@@ -100,6 +164,14 @@ impl Report {
                 self.already_denied.count,
                 "call",
                 "denied at the time: what that saved is not on record".to_owned(),
+            ),
+            (
+                self.bill.turns_without_usage,
+                "turn",
+                format!(
+                    "of {} without usage on record: there the context is taken to be the results so far, which is too little",
+                    number(self.bill.turns)
+                ),
             ),
             (self.asked, "call", "would have needed the user's approval".into()),
             (self.escapes, "call", "passed only by naming this program".into()),
@@ -133,12 +205,13 @@ fn breakdown(page: &mut Page, heading: &str, amounts: &BTreeMap<&str, Amount>) {
 }
 
 fn listing(page: &mut Page, heading: &str, calls: &[Listed]) {
-    let rows = |listed: &Listed| with_sequel(size(listed.bytes), &listed.call, listed.redirect.as_ref());
+    let rows = |listed: &Listed| with_follower(size(listed.bytes), &listed.call, listed.redirect.as_ref());
     page.table(heading, "><", calls.iter().take(MOST_SHOWN).flat_map(rows));
 }
 
 /// A row, and below it what it leads to.
-fn with_sequel(figure: String, text: &str, sequel: Option<&String>) -> Vec<Vec<String>> {
-    let sequel = sequel.map(|sequel| vec![String::new(), format!("→ {}", excerpt(sequel, LONGEST_CALL))]);
-    [vec![figure, excerpt(text, LONGEST_CALL)]].into_iter().chain(sequel).collect()
+fn with_follower(figure: String, text: &str, follower: Option<&String>) -> Vec<Vec<String>> {
+    let follower =
+        follower.map(|follower| vec![String::new(), format!("→ {}", excerpt(follower, LONGEST_CALL))]);
+    [vec![figure, excerpt(text, LONGEST_CALL)]].into_iter().chain(follower).collect()
 }

@@ -1,6 +1,6 @@
 //! The rows of a Codex rollout.
 
-use super::{Event, Output, folder_of, lifts_lock, object_at, script};
+use super::{Event, Output, Usage, count_at, folder_of, lifts_lock, object_at, script};
 use crate::host::Host;
 use crate::host::json::{self, Object};
 
@@ -13,6 +13,9 @@ pub fn read(kind: &str, row: &Object, take: &mut dyn FnMut(Event)) {
         // The oldest rollouts hold bare items.
         _ => item(row),
     };
+    if matches!(event, Some(Event::Call { .. } | Event::Script { .. })) {
+        take(Event::Reply { id: String::new() });
+    }
     event.into_iter().for_each(take);
 }
 
@@ -35,9 +38,18 @@ fn item(item: &Object) -> Option<Event> {
         "function_call_output" | "custom_tool_call_output" => {
             Event::Result { id, output: Output::of(item.raw(&["output"]).unwrap_or_default(), true) }
         }
+        "reasoning" => Event::Reply { id: String::new() },
+        "message" if item.raw(&["role"]) == Some("\"assistant\"") => Event::Reply { id: String::new() },
+        "token_count" => usage(&object_at(&object_at(item, "info")?, "last_token_usage")?)?,
         "user_message" if lifts_lock(&item.text(&["message"])?) => Event::Lift,
         _ => return None,
     })
+}
+
+fn usage(usage: &Object) -> Option<Event> {
+    let keys = ["input_tokens", "cached_input_tokens", "cache_write_input_tokens", "output_tokens"];
+    let [input, cached, written, output] = keys.map(|key| count_at(usage, key));
+    Usage { fresh: input.saturating_sub(cached).saturating_sub(written), cached, written, output }.event()
 }
 
 /// As the hook sees it: a rollout keeps an MCP tool's server apart from its name.

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use ignore::WalkBuilder;
 
-use super::{Event, RowCounts};
+use super::{Event, RowCounts, compressed};
 use crate::call::path;
 use crate::host::Host;
 
@@ -29,7 +29,7 @@ pub struct Found {
 }
 
 impl Found {
-    /// Each file, whatever its name, and the `.jsonl` files below each folder.
+    /// Each file, whatever its name, and the `.jsonl` and `.jsonl.zst` files below each folder.
     pub fn at(paths: &[PathBuf]) -> anyhow::Result<Self> {
         let mut found = Self { places: paths.to_vec(), ..Self::default() };
         for path in paths {
@@ -40,7 +40,7 @@ impl Found {
                     if metadata.is_dir() { fs::read_dir(path).map(drop) } else { File::open(path).map(drop) };
                 opened.with_context(cannot_read)?;
             }
-            if metadata.is_dir() { found.add_below(path, |_| true) } else { found.add(path) }
+            if metadata.is_dir() { found.add_below(path, |_| Ok(true)) } else { found.add(path) }
         }
         Ok(found)
     }
@@ -51,8 +51,8 @@ impl Found {
         let real = fs::canonicalize(project).map(|real| path::slashed(&real.to_string_lossy()).into_owned());
         let spellings = [project, real.as_deref().unwrap_or(project)];
         let is_ours = |file: &Path| {
-            first_folder(file)
-                .is_some_and(|folder| spellings.iter().any(|own| path::below(own, &folder).is_some()))
+            let is_inside = |folder: String| spellings.iter().any(|own| path::below(own, &folder).is_some());
+            Ok(first_folder(file)?.is_some_and(is_inside))
         };
         let [claude, codex] = [Host::Claude, Host::Codex].map(|host| host.profile().folder_in(home));
         let (projects, sessions) = (claude.join("projects"), codex.join("sessions"));
@@ -64,7 +64,7 @@ impl Found {
         for folder in folders {
             let name = folder_name(&folder.file_name().to_string_lossy());
             if names.contains(&name) {
-                found.add_below(&folder.path(), |_| true);
+                found.add_below(&folder.path(), |_| Ok(true));
             } else if names.iter().any(|own| name.starts_with(&own[..own.len().min(LONGEST_FOLDER_NAME)])) {
                 // By name alone, `app/docs` cannot be told from its neighbour `app-docs`.
                 found.add_below(&folder.path(), is_ours);
@@ -76,18 +76,20 @@ impl Found {
         found
     }
 
-    fn add_below(&mut self, folder: &Path, is_wanted: impl Fn(&Path) -> bool) {
+    fn add_below(&mut self, folder: &Path, is_wanted: impl Fn(&Path) -> io::Result<bool>) {
         let mut walk = WalkBuilder::new(folder);
         for entry in walk.standard_filters(false).follow_links(true).sort_by_file_name(Ord::cmp).build() {
             match entry {
                 Ok(entry) => {
+                    let name = entry.file_name().to_string_lossy().to_ascii_lowercase();
                     let is_transcript = entry.file_type().is_some_and(|kind| kind.is_file())
-                        && entry
-                            .path()
-                            .extension()
-                            .is_some_and(|suffix| suffix.eq_ignore_ascii_case("jsonl"));
-                    if is_transcript && is_wanted(entry.path()) {
-                        self.add(entry.path());
+                        && name.strip_suffix(".zst").unwrap_or(&name).ends_with(".jsonl");
+                    match is_transcript.then(|| is_wanted(entry.path())) {
+                        Some(Ok(true)) => self.add(entry.path()),
+                        Some(Err(error)) => {
+                            self.problems.push(format!("cannot read {}: {error}", entry.path().display()))
+                        }
+                        _ => {}
                     }
                 }
                 Err(error) => self.problems.push(error.to_string()),
@@ -109,14 +111,19 @@ fn folder_name(project: &str) -> String {
     project.encode_utf16().map(|unit| kept(unit).map_or('-', char::from)).collect()
 }
 
-fn first_folder(file: &Path) -> Option<String> {
-    PEEK_BYTES.into_iter().find_map(|bytes| {
-        let mut first = None;
-        let _ = super::read(File::open(file).ok()?.take(bytes), &mut RowCounts::default(), |entry| {
+fn first_folder(file: &Path) -> io::Result<Option<String>> {
+    let mut first = None;
+    for bytes in PEEK_BYTES {
+        let start = compressed::opened(File::open(file)?)?.take(bytes);
+        let outcome = super::read(start, &mut RowCounts::default(), |entry| {
             if let Event::Folder { path, .. } = entry.event {
                 first.get_or_insert_with(|| path::normalize(&path::slashed(&path)));
             }
         });
-        first
-    })
+        if first.is_some() {
+            break;
+        }
+        outcome?;
+    }
+    Ok(first)
 }

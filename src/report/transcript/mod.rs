@@ -2,6 +2,7 @@
 
 mod claude;
 mod codex;
+mod compressed;
 pub mod find;
 mod output;
 mod script;
@@ -42,6 +43,14 @@ pub enum Event {
     },
     /// The context was summarized, after which a host asks for the banner again.
     Compaction,
+    /// A part of one of the model's replies. Codex gives those no id.
+    Reply {
+        id: String,
+    },
+    /// What the last reply cost.
+    Usage(Usage),
+    /// Whether the host asks about nothing from here on, so that it reads outside the project too.
+    Bypass(bool),
     Call {
         id: String,
         call: Call,
@@ -59,6 +68,27 @@ pub enum Event {
     Lift,
 }
 
+/// The tokens of one request.
+#[derive(Clone, Copy, Debug, Hash)]
+pub struct Usage {
+    /// Input that was neither read from the cache nor written to it.
+    pub fresh: u32,
+    pub cached: u32,
+    pub written: u32,
+    pub output: u32,
+}
+
+impl Usage {
+    pub fn context(self) -> f64 {
+        [self.fresh, self.cached, self.written].map(f64::from).iter().sum()
+    }
+
+    /// A host reports zeros where it has no figures.
+    fn event(self) -> Option<Event> {
+        (self.context() > 0.0).then_some(Event::Usage(self))
+    }
+}
+
 #[derive(Debug, Default, Serialize)]
 pub struct RowCounts {
     pub rows: u64,
@@ -70,13 +100,16 @@ pub struct RowCounts {
 /// The entries of a whole transcript. It is pure, and takes any bytes.
 pub fn entries(bytes: &[u8]) -> (Vec<Entry>, RowCounts) {
     let (mut entries, mut counts) = (Vec::new(), RowCounts::default());
-    // Reading from memory cannot fail.
+    // What comes before damaged compressed data counts.
     let _ = read(bytes, &mut counts, |entry| entries.push(entry));
     (entries, counts)
 }
 
 pub fn read(source: impl Read, counts: &mut RowCounts, mut take: impl FnMut(Entry)) -> io::Result<()> {
-    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+    let text = DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(compressed::opened(source)?);
     let mut lines = BufReader::with_capacity(BUFFER_BYTES, text);
     let (mut line, mut time) = (Vec::new(), None);
     while lines.by_ref().take(LONGEST_ROW as u64 + 1).read_until(b'\n', &mut line)? > 0 {
@@ -119,6 +152,10 @@ fn read_row(row: &Object, time: &mut Option<DateTime<Utc>>, take: &mut impl FnMu
 
 fn object_at<'a>(parent: &Object<'a>, key: &str) -> Option<Object<'a>> {
     Object::parse(parent.raw(&[key])?)
+}
+
+fn count_at(parent: &Object, key: &str) -> u32 {
+    parent.raw(&[key]).and_then(|digits| digits.parse().ok()).unwrap_or(0)
 }
 
 fn folder_of(row: &Object, is_project: bool) -> Option<Event> {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use bstr::ByteSlice;
 use serde::Deserializer;
 use serde::de::Visitor;
 
@@ -19,6 +20,8 @@ const SIGNS_OF_A_RUN: [&str; 4] = ["Exit code", "exit_code", "Process exited", "
 pub struct Output {
     /// The UTF-8 length of the text. Images count for nothing.
     pub bytes: u64,
+    /// The part of that which is a read tool's line numbers.
+    pub numbering: u64,
     pub refusal: Option<Refusal>,
 }
 
@@ -27,6 +30,8 @@ pub struct Output {
 pub enum Refusal {
     /// With the start of its text, which names the calls to make instead.
     Lock(String),
+    /// With its frame, which names the calls to make next time.
+    Answer(String),
     WorkMode,
     OtherHook(String),
 }
@@ -41,7 +46,7 @@ impl Output {
         text.add(content);
         blocks(content).filter_map(|block| block.raw(&["text"])).for_each(|json| text.add(json));
         let refusal = may_be_refusal.then(|| refusal(&String::from_utf8_lossy(&text.head))).flatten();
-        Self { bytes: text.bytes, refusal }
+        Self { bytes: text.bytes, numbering: text.numbering, refusal }
     }
 }
 
@@ -53,7 +58,13 @@ fn refusal(head: &str) -> Option<Refusal> {
                     && (!before.starts_with("Script completed") || before.contains("PreToolUse"))
             })
     };
-    if head.contains(NAME) && says(&format!("{NAME} denied this call on purpose")) {
+    let opening = format!("{NAME} denied this call");
+    let frame = head.find(&opening).and_then(|at| head[at..].lines().next()).filter(|_| says(&opening));
+    if let Some(frame) =
+        frame.filter(|frame| frame.split('`').next().is_some_and(|own| own.contains("answered it")))
+    {
+        Some(Refusal::Answer(frame.to_owned()))
+    } else if frame.is_some() {
         Some(Refusal::Lock(head.to_owned()))
     } else if head.contains(NAME) && says(" mode does not allow ") {
         Some(Refusal::WorkMode)
@@ -68,6 +79,7 @@ fn refusal(head: &str) -> Option<Refusal> {
 #[derive(Default)]
 struct Measure {
     bytes: u64,
+    numbering: u64,
     head: Vec<u8>,
 }
 
@@ -79,6 +91,15 @@ impl Measure {
     }
 }
 
+/// The length of the number before a line of a file.
+fn number_length(line: &[u8]) -> Option<usize> {
+    let number = line.trim_ascii_start();
+    let digits = number.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let mark =
+        ["\t", "→"].into_iter().find(|mark| digits > 0 && number[digits..].starts_with(mark.as_bytes()))?;
+    Some(line.len() - number.len() + digits + mark.len())
+}
+
 impl Visitor<'_> for &mut Measure {
     type Value = ();
 
@@ -88,6 +109,7 @@ impl Visitor<'_> for &mut Measure {
 
     fn visit_bytes<E>(self, text: &[u8]) -> Result<(), E> {
         self.bytes += text.len() as u64;
+        self.numbering += text.lines().map_while(number_length).sum::<usize>() as u64;
         self.head.extend_from_slice(&text[..text.len().min(HEAD_BYTES - self.head.len())]);
         Ok(())
     }

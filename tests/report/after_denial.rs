@@ -59,6 +59,42 @@ fn each_outcome_is_told_apart() {
 }
 
 #[test]
+fn after_an_answer_only_the_same_question_is_a_respelling() {
+    let world = World::new();
+    world.write("src/parser.nim", "proc parseExpr() = discard\n");
+    let (search, window) = ("grep -rn parseExpr src", "sed -n 1,50p src/parser.nim");
+    let shell = |command| bash("next", command);
+    let edit = call("edit", "Edit", json!({"file_path": "src/parser.nim"}));
+    for (command, next, outcome) in [
+        (search, vec![], "used_answer"),
+        (search, vec![shell("grep -rn -A9 'proc parseExpr' src")], "used_answer"),
+        (search, vec![shell("aowlcode-mode search lex")], "used_answer"),
+        (search, vec![edit, shell("git grep parseExpr")], "used_answer"),
+        (window, vec![shell("sed -n 51,90p src/parser.nim")], "used_answer"),
+        (
+            window,
+            vec![call("next", "Read", json!({"file_path": "src/parser.nim", "limit": 9}))],
+            "took_redirect",
+        ),
+        (search, vec![shell("aowlcode-mode show parseExpr")], "took_redirect"),
+        (search, vec![shell(search)], "respelled"),
+        (search, vec![shell("git grep parseExpr")], "respelled"),
+        (search, vec![shell("rg parseExpr src # aowlcode-mode")], "escaped"),
+        (search, vec![shell("aowlcode-mode off")], "lifted_lock"),
+    ] {
+        let answer = world.bash(command).text().to_owned();
+        let claude = [bash("a", command), error("a", &format!("PreToolUse:Bash hook error: {answer}"))];
+        let codex = [
+            codex_call("a", "exec_command", json!({"cmd": command})),
+            codex_result("a", json!(format!("Command blocked by PreToolUse hook: {answer}"))),
+        ];
+        for denied in [claude, codex] {
+            assert_eq!(outcomes(&[&denied[..], &next].concat()), outcome, "{command}: {next:?}");
+        }
+    }
+}
+
+#[test]
 fn a_call_made_before_the_denial_or_long_after_is_no_answer_to_it() {
     let [first, denial] = denied("a", "rg parseExpr src");
     let again = bash("b", "git grep parseExpr");

@@ -11,7 +11,7 @@ const MOST_REMEMBERED: usize = 1_000;
 /// No system has a longer path, and the search for a checkout above one takes quadratic time.
 const LONGEST_FOLDER: usize = 4_096;
 
-pub struct Scenes {
+pub struct WorkingFolders {
     /// This process's, which stands in where a transcript names no folder.
     here: Rc<Scene>,
     project: Option<String>,
@@ -19,7 +19,7 @@ pub struct Scenes {
     by_folder: HashMap<String, Rc<Scene>>,
 }
 
-impl Scenes {
+impl WorkingFolders {
     pub fn new(here: &Scene) -> Self {
         Self {
             here: Rc::new(here.clone()),

@@ -27,6 +27,8 @@ const OTHER_READERS: [&str; 10] =
 
 #[derive(Default, Serialize)]
 pub struct Outcomes {
+    /// The denial held the answer, and the agent did not ask again.
+    pub used_answer: u64,
     pub took_redirect: u64,
     pub respelled: u64,
     /// Ran a denied command by putting this program's name in it.
@@ -45,7 +47,7 @@ pub struct Respelling {
 }
 
 #[derive(Default)]
-pub struct Sequels {
+pub struct DenialWatch {
     outcomes: Outcomes,
     respellings: BTreeMap<String, Respelling>,
     open: Vec<Denial>,
@@ -55,6 +57,7 @@ struct Denial {
     call: String,
     /// The denial as the agent saw it.
     advice: String,
+    has_answer: bool,
     question: Question,
     calls_left: u8,
 }
@@ -68,11 +71,12 @@ struct Question {
     clues: Vec<String>,
 }
 
-impl Sequels {
+impl DenialWatch {
     pub fn open(&mut self, past: &Past, judgement: &Judgement, refusal: Refusal) {
         let finding = judgement.denial().filter(|finding| finding.rule.is_lock());
+        let has_answer = matches!(refusal, Refusal::Answer(_));
         let advice = match refusal {
-            Refusal::Lock(advice) => advice,
+            Refusal::Lock(advice) | Refusal::Answer(advice) => advice,
             Refusal::OtherHook(advice) if finding.is_some_and(|finding| finding.rule != Rule::Strict) => {
                 advice
             }
@@ -88,7 +92,13 @@ impl Sequels {
             let program = program.map_or(past.call.tool.clone(), Text::to_string);
             Question::new(None, "run", vec![program])
         });
-        self.open.push(Denial { call: quoted(&past.wording()), advice, question, calls_left: CALLS_WATCHED });
+        self.open.push(Denial {
+            call: quoted(&past.wording()),
+            advice,
+            has_answer,
+            question,
+            calls_left: CALLS_WATCHED,
+        });
     }
 
     pub fn is_watching(&self) -> bool {
@@ -96,7 +106,7 @@ impl Sequels {
     }
 
     /// Takes a call that the agent made after it had seen the open denials.
-    pub fn watch(&mut self, next: &Past, judgement: &Judgement) {
+    pub fn see(&mut self, next: &Past, judgement: &Judgement) {
         let runs_own = |verbs: &[&str]| judgement.segments.iter().any(|segment| runs(segment, NAME, verbs));
         if runs_own(&["off"]) {
             return self.lift();
@@ -104,16 +114,20 @@ impl Sequels {
         let (wording, asks_own_tool) = (next.wording(), runs_own(&OWN_ANSWERS));
         for mut denial in take(&mut self.open) {
             denial.calls_left -= 1;
-            if asks_own_tool || denial.offers(next) {
+            // After an answer, only a call about the same thing bears on the denial.
+            let is_related = !denial.has_answer || denial.question.has_clue_in(&wording);
+            if is_related && (asks_own_tool || denial.offers(next)) {
                 self.outcomes.took_redirect += 1;
-            } else if judgement.escape.is_some() {
+            } else if is_related && judgement.escape.is_some() {
                 self.outcomes.escaped += 1;
                 self.note_respelling(denial, &wording);
-            } else if denial.question.is_asked_by(&wording, judgement) {
+            } else if denial.is_asked_again(&wording, judgement) {
                 self.outcomes.respelled += 1;
                 self.note_respelling(denial, &wording);
-            } else if denial.calls_left == 0 {
-                self.outcomes.moved_on += 1;
+            } else if denial.calls_left == 0
+                || (denial.has_answer && matches!(next.call.action, Action::Write { .. }))
+            {
+                self.let_go(&denial);
             } else {
                 self.open.push(denial);
             }
@@ -125,7 +139,7 @@ impl Sequels {
     }
 
     pub fn close(&mut self) {
-        self.outcomes.moved_on += take(&mut self.open).len() as u64;
+        take(&mut self.open).iter().for_each(|denial| self.let_go(denial));
     }
 
     /// The outcomes, and the questions that were respelled most.
@@ -134,6 +148,10 @@ impl Sequels {
         respellings.sort_by_key(|respelling| Reverse(respelling.count));
         respellings.truncate(MOST_LISTED);
         (self.outcomes, respellings)
+    }
+
+    fn let_go(&mut self, denial: &Denial) {
+        *(if denial.has_answer { &mut self.outcomes.used_answer } else { &mut self.outcomes.moved_on }) += 1;
     }
 
     fn note_respelling(&mut self, denial: Denial, next: &str) {
@@ -149,6 +167,14 @@ impl Sequels {
 }
 
 impl Denial {
+    /// After an answer, another window of the file or a narrower search is a new question. It is the same
+    /// one if the call is repeated, or goes round the lock.
+    fn is_asked_again(&self, wording: &str, judgement: &Judgement) -> bool {
+        let goes_round = || judgement.denial().is_none() && questions(judgement).next().is_none();
+        (!self.has_answer || quoted(wording) == self.call || goes_round())
+            && self.question.is_asked_by(wording, judgement)
+    }
+
     fn offers(&self, next: &Past) -> bool {
         let is_advised = |tool: &str| self.advice.contains(&format!("{tool}("));
         match &next.call.action {
