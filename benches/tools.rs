@@ -39,6 +39,7 @@ fn against_ripgrep(home: &Path, tree: &Path, names: &[String]) {
     for name in names {
         compare(&["search", name], &["-n", name, "."]);
         compare(&["symbols", name], &["-n", "-w", name, "."]);
+        compare(&["symbols", name, "--uses", "--depth", "2"], &["-n", "-w", name, "."]);
     }
     compare(&["search", "-i", r"fn \w+_mut\("], &["-n", "-i", r"fn \w+_mut\(", "."]);
     compare(&["search", "--files", "*.rs"], &["--files", "-g", "*.rs", "."]);
@@ -78,7 +79,7 @@ fn growth(home: &Path) {
     });
     for line in [
         "search value", "symbols step_7_3", "show step_7_3", "outline one.nim", "outline one.rs",
-        "show one.rs:900-",
+        "show one.rs:900-", "show --skim one.rs:900-", "outline .",
     ] {
         let words: Vec<&str> = line.split(' ').collect();
         report(
@@ -87,7 +88,7 @@ fn growth(home: &Path) {
         );
     }
     for file in ["one.nim", "one.rs"] {
-        let in_hook = |tree: &Path| assert!(brief(&tree.join(file), tree, 2000).is_some());
+        let in_hook = |tree: &Path| assert!(brief(&tree.join(file), 2000).is_some());
         report(&format!("brief {file}, in process"), medians([&|| in_hook(&small), &|| in_hook(&large)]));
     }
 }
@@ -129,15 +130,16 @@ fn generate_tree(parent: &Path, files: usize) -> PathBuf {
 fn source(suffix: &str, file: usize, routines: usize) -> String {
     let routine = |number: usize| {
         let name = if number == 0 { "new".to_owned() } else { format!("step_{file}_{number}") };
+        let callee = format!("step_{}_{}", file / 2, number.max(2) - 1);
         match suffix {
             "nim" => format!(
-                "proc {name}*(value: int): int =\n  ## Scales.\n  let twice = value * 2\n  twice + {number}\n\n"
+                "proc {name}*(value: int): int =\n  ## Scales.\n  let twice = value * 2\n  {callee}(twice)\n\n"
             ),
             "rs" => format!(
-                "/// Scales.\npub fn {name}(value: u32) -> u32 {{\n    let twice = value * 2;\n    twice + {number}\n}}\n\n"
+                "/// Scales.\npub fn {name}(value: u32) -> u32 {{\n    let twice = value * 2;\n    {callee}(twice)\n}}\n\n"
             ),
             _ => format!(
-                "def {name}(value):\n    \"\"\"Scales.\"\"\"\n    twice = value * 2\n    return twice + {number}\n\n"
+                "def {name}(value):\n    \"\"\"Scales.\"\"\"\n    twice = value * 2\n    return {callee}(twice)\n\n"
             ),
         }
     };

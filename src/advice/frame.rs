@@ -24,6 +24,9 @@ impl Adviser<'_> {
             Question::Body | Question::NifQuery => {}
             _ => questions.truncate(1),
         }
+        if segment.program == "tree" {
+            questions.insert(0, Question::Outline);
+        }
         let strict = if self.level == Level::Strict { " (strict: no shell)" } else { "" };
         let mut frame = format!("{NAME} denied this call{strict} and answered it.");
         let mut joint = " Next time: ";

@@ -7,7 +7,9 @@ use bstr::ByteSlice;
 use super::stream::{Block, Origin, Remarks, SourceFile, content};
 use super::{Piece, Setting};
 use crate::terminal::{counted, printable, printable_around};
+use crate::tools::map::map;
 use crate::tools::outline;
+use crate::tools::page::Cap;
 
 /// Every host passes on a denial of this size whole.
 pub const WHOLE_ANSWER: usize = 40_000;
@@ -66,6 +68,14 @@ impl<'a> Sheet<'a> {
 
     fn render(mut self) -> String {
         let Piece { stream, remarks: told, .. } = self.piece;
+        if stream.size() > SEARCH_BYTES
+            && !stream.mapped.is_empty()
+            && let Some(scope) = self.setting.files.scope()
+            && let Ok(map) = map(scope, &stream.mapped, Cap { max_bytes: None })
+            && map.text.len() < self.room
+        {
+            return format!("[{} names are too many to list; a map:]\n{}", stream.lines().count(), map.text);
+        }
         let mut notes = Vec::from_iter(self.add_blocks(&stream.blocks));
         let goes_on = notes.is_empty() && !stream.overflow.is_empty();
         if goes_on && self.push("[past the limit, all the rest:]", true) {
@@ -127,10 +137,8 @@ impl<'a> Sheet<'a> {
             let lines = counted(file.line_count, "line");
             let heading = format!("[{name} ({lines}) is too large to read whole; its outline:]\n");
             let room = self.room.checked_sub(heading.len() + 1).filter(|room| *room > LONGEST_NOTE);
-            let within = self.setting.files.scope().zip(room);
-            if let Some(outline) =
-                within.and_then(|(scope, room)| outline::brief(&file.real, scope.project(), room))
-            {
+            let room = room.filter(|_| self.setting.files.scope().is_some());
+            if let Some(outline) = room.and_then(|room| outline::brief(&file.real, room)) {
                 return (!self.push(&(heading + &outline), false)).then_some(0);
             }
         }

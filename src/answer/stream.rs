@@ -67,6 +67,8 @@ pub struct Stream {
     pub has_failed: bool,
     /// The few lines that a limit cut from a sweep. They reach the agent only if nothing else handles the stream.
     pub overflow: Vec<Block>,
+    /// The folders of a `tree`, whose map stands in for a listing that is too long. The same holds for it.
+    pub mapped: Vec<PathBuf>,
 }
 
 /// A smaller limit asks for a sample, and a larger one guards against a flood.

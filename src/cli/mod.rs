@@ -71,12 +71,12 @@ enum Command {
         host: Host,
     },
     /// Search text, grouped by file and capped; or file names with --files
-    Search(search::Arguments),
-    /// Say where a name is declared, and with --uses where it is used
+    Search(Box<search::Arguments>),
+    /// Say where names are declared, and with --uses where they are used
     Symbols(symbols::Arguments),
-    /// List a file's declarations with their line ranges
+    /// List a file's declarations with their line ranges, or map a folder
     Outline(outline::Arguments),
-    /// Print one declaration's body, or a window of a file
+    /// Print declarations' bodies and windows of files
     Show(show::Arguments),
     /// Run a Nim or Nimony compiler command and print its diagnostics without the noise
     Compile(compile::Arguments),

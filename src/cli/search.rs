@@ -13,8 +13,10 @@ pub struct Arguments {
     #[command(flatten)]
     query: Query,
     /// Flags typed from habit, for what a search does anyway.
-    #[arg(short = 'n', short_aliases = ['r', 'R', 'E', 'H', 'I'], hide = true)]
+    #[arg(short = 'n', short_aliases = ['r', 'R', 'H', 'I', 's'], long = "line-number", aliases = ["recursive", "no-heading", "with-filename", "hidden"], hide = true)]
     _habit: bool,
+    #[arg(long = "color", require_equals = true, num_args = 0..=1, hide = true)]
+    _color: Option<Option<String>>,
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {

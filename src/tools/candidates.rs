@@ -27,12 +27,33 @@ pub struct Candidate {
     pub mentions: usize,
 }
 
-pub fn find(scope: &Scope, name: &Name, operands: &[PathBuf], page: &mut Page) -> Result<Vec<Candidate>> {
+/// The candidates for each of the names, from one pass over the files.
+pub fn find(
+    scope: &Scope,
+    names: &[Name],
+    operands: &[PathBuf],
+    page: &mut Page,
+) -> Result<Vec<Vec<Candidate>>> {
+    let any_name = (names.len() > 1).then(|| Name::any_of(names)).transpose()?;
     let found = Files { scope, operands, globs: &[] }.collect(page, || {
-        let (mut reader, name) = (LineReader::unnumbered(), name.clone());
-        move |visit: &Visit| weigh(&mut reader, visit, &name)
+        let (mut reader, names, any_name) = (LineReader::unnumbered(), names.to_vec(), any_name.clone());
+        move |visit: &Visit| {
+            let ignores_style = outlined_language(&visit.path)?.descriptor().ignores_style;
+            if let Some(matchers) = any_name.as_ref().filter(|_| !visit.named) {
+                reader.has_match(&visit.path, &matchers[usize::from(ignores_style)]).then_some(())?;
+            }
+            let weighed = names
+                .iter()
+                .enumerate()
+                .filter_map(|(index, name)| Some((index, weigh(&mut reader, visit, name)?)));
+            Some(weighed.collect::<Vec<_>>()).filter(|weighed| !weighed.is_empty())
+        }
     })?;
-    Ok(found.into_iter().map(|(_, candidate)| candidate).collect())
+    let mut candidates: Vec<Vec<Candidate>> = names.iter().map(|_| Vec::new()).collect();
+    for (index, candidate) in found.into_iter().flat_map(|(_, weighed)| weighed) {
+        candidates[index].push(candidate);
+    }
+    Ok(candidates)
 }
 
 fn weigh(reader: &mut LineReader, visit: &Visit, name: &Name) -> Option<Candidate> {
@@ -75,7 +96,7 @@ fn is_lock_file(path: &Path) -> bool {
 }
 
 /// Where `matcher`, which never matches empty text, matches.
-fn occurrences(matcher: &RegexMatcher, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+pub fn occurrences(matcher: &RegexMatcher, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let find_from =
         |start| matcher.find_at(text, start).ok().flatten().map(|found| found.start()..found.end());
     std::iter::successors(find_from(0), move |previous| find_from(previous.end))

@@ -3,21 +3,21 @@
 use std::path::Path;
 
 use anyhow::Result;
-use grep_matcher::Matcher;
 
 use super::page::{Answer, Page};
 use super::scope::Scope;
 use super::search::Query;
-use super::walk::{Visit, path_glob};
+use super::walk::{Files, Visit, path_glob};
 
 pub fn search_names(scope: &Scope, query: &Query) -> Result<Answer> {
     let mut page = Page::new(query.paging.cap);
-    let is_wanted = &path_test(query, &mut page)?;
-    let found = query
-        .files(scope)
+    let (patterns, operands) = query.patterns_and_paths();
+    let (is_wanted, types) = (&path_test(query, &patterns.join("|"), &mut page)?, &query.types()?);
+    let is_wanted = |path: &Path| is_wanted(path) && !types.matched(path, false).is_ignore();
+    let found = Files { scope, operands: &operands, globs: &query.all_globs() }
         .collect(&mut page, || |visit: &Visit| is_wanted(scope.short(&visit.path)).then_some(()))?;
-    let paths: Vec<&Path> = found.iter().map(|(visit, ())| visit.path.as_path()).collect();
-    list_paths(&mut page, scope, &paths, query.paging.skip);
+    let paths: Vec<String> = found.iter().map(|(visit, ())| scope.label(&visit.path)).collect();
+    list_paths(&mut page, &paths, query.paging.skip);
     if paths.is_empty() {
         page.note("no such files");
     }
@@ -26,16 +26,16 @@ pub fn search_names(scope: &Scope, query: &Query) -> Result<Answer> {
 
 type PathTest = Box<dyn Fn(&Path) -> bool + Sync>;
 
-fn path_test(query: &Query, page: &mut Page) -> Result<PathTest> {
-    if !query.fixed_strings && reads_as_glob(&query.pattern) {
-        let tail = query.pattern.trim_start_matches("./").trim_start_matches('/');
+fn path_test(query: &Query, pattern: &str, page: &mut Page) -> Result<PathTest> {
+    if !query.fixed_strings && reads_as_glob(pattern) {
+        let tail = pattern.trim_start_matches("./").trim_start_matches('/');
         if let Ok(glob) = path_glob(&format!("**/{tail}"), query.ignore_case) {
             let glob = glob.compile_matcher();
             return Ok(Box::new(move |path| glob.is_match(path)));
         }
     }
-    let matcher = query.matcher(page)?;
-    Ok(Box::new(move |path| matcher.is_match(path.as_os_str().as_encoded_bytes()).unwrap_or(false)))
+    let finder = query.finder(&[pattern], page)?;
+    Ok(Box::new(move |path| finder.is_match(path.as_os_str().as_encoded_bytes())))
 }
 
 /// `t*.nim` is a valid regex too, but nobody means it as one.
@@ -47,8 +47,8 @@ fn reads_as_glob(pattern: &str) -> bool {
         || (!has_regex_syntax && (pattern.contains(['*', '?']) || has_list))
 }
 
-pub(super) fn list_paths(page: &mut Page, scope: &Scope, paths: &[&Path], skip: usize) {
-    let reached = skip + paths.iter().skip(skip).take_while(|path| page.push(&scope.label(path))).count();
+pub(super) fn list_paths(page: &mut Page, paths: &[String], skip: usize) {
+    let reached = skip + paths.iter().skip(skip).take_while(|path| page.push(path)).count();
     if reached < paths.len() {
         page.note_more(
             &format!("{} more of {} files", paths.len() - reached, paths.len()),

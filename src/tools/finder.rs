@@ -84,6 +84,10 @@ impl Finder {
         Ok(Self { matcher: builder.build_many(&search.patterns)?, longest: longest.transpose()?, search })
     }
 
+    pub fn is_match(&self, text: &[u8]) -> bool {
+        self.matcher.is_match(text).unwrap_or(false)
+    }
+
     /// Whether a match may be empty.
     pub fn may_match_empty(&self) -> bool {
         let shortest = |pattern: &String| regex_syntax::parse(pattern).ok()?.properties().minimum_len();

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
-use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder, Sink, SinkContext, SinkMatch};
+use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder, Sink, SinkMatch};
 
 /// A line has to fit in memory; a file does not.
 const LONGEST_LINE: usize = 64 << 20;
@@ -14,7 +14,6 @@ pub struct Line<'a> {
     /// From 1, or 0 from a reader that does not count.
     pub number: usize,
     pub text: &'a [u8],
-    pub is_match: bool,
 }
 
 /// Matches within one line, where `$` also matches before a carriage return.
@@ -32,17 +31,21 @@ impl LineReader {
         Self::build(SearcherBuilder::new().line_number(false))
     }
 
-    pub fn numbered(context: usize) -> Self {
-        Self::build(SearcherBuilder::new().before_context(context).after_context(context))
-    }
-
-    /// The reader of the lines that do not match.
-    pub fn inverted(context: usize) -> Self {
-        Self::build(SearcherBuilder::new().before_context(context).after_context(context).invert_match(true))
+    pub fn numbered() -> Self {
+        Self::build(&mut SearcherBuilder::new())
     }
 
     fn build(builder: &mut SearcherBuilder) -> Self {
         Self(builder.binary_detection(BinaryDetection::quit(0)).build())
+    }
+
+    pub fn has_match(&mut self, path: &Path, matcher: &RegexMatcher) -> bool {
+        let mut has_match = false;
+        let outcome = self.read(path, matcher, |_| {
+            has_match = true;
+            false
+        });
+        outcome.is_ok() && has_match
     }
 
     /// Calls `visit` until it returns false. A binary file is an error of kind `InvalidData`.
@@ -80,22 +83,12 @@ impl<R: io::Read> io::Read for ShortLines<R> {
 
 struct Visitor<F>(F);
 
-impl<F: FnMut(Line) -> bool> Visitor<F> {
-    fn visit(&mut self, number: Option<u64>, bytes: &[u8], is_match: bool) -> io::Result<bool> {
-        let text = bytes.lines().next().unwrap_or_default();
-        Ok(self.0(Line { number: number.unwrap_or(0) as usize, text, is_match }))
-    }
-}
-
 impl<F: FnMut(Line) -> bool> Sink for Visitor<F> {
     type Error = io::Error;
 
     fn matched(&mut self, _: &Searcher, found: &SinkMatch) -> io::Result<bool> {
-        self.visit(found.line_number(), found.bytes(), true)
-    }
-
-    fn context(&mut self, _: &Searcher, context: &SinkContext) -> io::Result<bool> {
-        self.visit(context.line_number(), context.bytes(), false)
+        let text = found.bytes().lines().next().unwrap_or_default();
+        Ok(self.0(Line { number: found.line_number().unwrap_or(0) as usize, text }))
     }
 
     fn binary_data(&mut self, _: &Searcher, _: u64) -> io::Result<bool> {

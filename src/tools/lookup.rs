@@ -16,7 +16,6 @@ use super::in_order::in_order;
 use super::name::{Likeness, Name};
 use super::page::Page;
 use super::scope::Scope;
-use super::search::Matching;
 use crate::language::clue::Sign;
 use crate::language::{Language, nif};
 use crate::syntax::{Declaration, Role};
@@ -54,7 +53,7 @@ pub struct Rank {
 
 pub struct Lookup<'a> {
     scope: &'a Scope,
-    name: &'a Name,
+    pub name: &'a Name,
     /// Code, and any file that was named.
     files: Vec<Candidate>,
     /// Other documents and data. They count only where no code declares the name.
@@ -75,21 +74,24 @@ struct Tally {
 }
 
 impl<'a> Lookup<'a> {
-    pub fn new(scope: &'a Scope, name: &'a Name, operands: &[PathBuf], page: &mut Page) -> Result<Self> {
-        let (files, documents) = candidates::find(scope, name, operands, page)?
-            .into_iter()
-            .partition(|file| file.language.is_code() || file.visit.named);
-        Ok(Self { scope, name, files, documents })
+    /// One for each name.
+    pub fn all(
+        scope: &'a Scope,
+        names: &'a [Name],
+        operands: &[PathBuf],
+        page: &mut Page,
+    ) -> Result<Vec<Self>> {
+        let lookup = |(name, candidates): (&'a Name, Vec<Candidate>)| {
+            let (files, documents) =
+                candidates.into_iter().partition(|file| file.language.is_code() || file.visit.named);
+            Self { scope, name, files, documents }
+        };
+        Ok(names.iter().zip(candidates::find(scope, names, operands, page)?).map(lookup).collect())
     }
 
     /// The files that have the name as a word.
-    pub fn uses(&self) -> Vec<Matching<'a>> {
-        let matching = |file: &Candidate| Matching {
-            path: file.visit.path.clone(),
-            count: file.mentions,
-            matcher: self.name.matcher(file.language),
-        };
-        self.files.iter().filter(|file| file.mentions > 0).map(matching).collect()
+    pub fn mentions(&self) -> impl Iterator<Item = &Candidate> {
+        self.files.iter().filter(|file| file.mentions > 0)
     }
 
     /// More than `enough` declarations if there are that many, the best first. Headings and keys in files that

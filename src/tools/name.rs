@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use grep_regex::RegexMatcher;
 use heck::{ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
+use regex::Regex;
 
 use super::lines::matcher_builder;
 use crate::language::Language;
@@ -26,6 +27,10 @@ pub struct Name {
     typed: String,
     /// `Lexer` in `Lexer.next` or `Lexer::next`.
     pub owner: Option<Box<Name>>,
+    /// For a name with `*` in it, which stands for any letters.
+    pattern: Option<Regex>,
+    /// The regexes of `loose` and `loose_nim_style`.
+    spellings: [String; 2],
     /// The `loose` ones also match other spellings, and inside longer names.
     loose: RegexMatcher,
     loose_nim_style: RegexMatcher,
@@ -60,15 +65,51 @@ impl Name {
             (false, true) => literal.clone(),
             (false, false) => any_spelling(),
         };
+        let spellings = [usual_spellings(text), any_spelling()];
         Ok(Self {
-            loose: build(usual_spellings(text))?,
-            loose_nim_style: build(any_spelling())?,
+            loose: build(spellings[0].clone())?,
+            loose_nim_style: build(spellings[1].clone())?,
+            spellings,
+            pattern: None,
             exact: build(whole_word(text, &literal))?,
             nim_style: build(whole_word(text, &nim_style))?,
             owner: owner.and_then(|owner| Self::new(owner).ok()).map(Box::new),
             typed: typed.to_owned(),
             text: text.to_owned(),
         })
+    }
+
+    /// A name in which `*` stands for any letters. One in lower case matches any case.
+    pub fn with_wildcards(typed: &str) -> Result<Self> {
+        let (name, last) = (Self::new(typed)?, typed.trim().rsplit(SEPARATORS).next().unwrap_or(typed));
+        let is_plain = |letter: char| letter.is_alphanumeric() || "_*".contains(letter);
+        if !last.contains('*') || !last.contains(char::is_alphanumeric) || !last.chars().all(is_plain) {
+            return Ok(name);
+        }
+        let case = if last.contains(char::is_uppercase) { "" } else { "(?i)" };
+        let regex = format!("(?:{case}{})", last.replace('*', r"(?-u:\w)*"));
+        let matcher = matcher_builder().build(&format!(r"(?-u:\b){regex}(?-u:\b)"))?;
+        Ok(Self {
+            pattern: Some(Regex::new(&format!("^{regex}$"))?),
+            spellings: [regex.clone(), regex],
+            loose: matcher.clone(),
+            loose_nim_style: matcher.clone(),
+            exact: matcher.clone(),
+            nim_style: matcher,
+            ..name
+        })
+    }
+
+    pub fn is_pattern(&self) -> bool {
+        self.pattern.is_some()
+    }
+
+    /// What finds the loose spellings of any of the names: in most languages, and in those that ignore style.
+    pub fn any_of(names: &[Self]) -> Result<[RegexMatcher; 2]> {
+        let build = |index: usize| {
+            matcher_builder().build_many(&names.iter().map(|name| &name.spellings[index]).collect::<Vec<_>>())
+        };
+        Ok([build(0)?, build(1)?])
     }
 
     /// Finds the name as a whole word.
@@ -128,7 +169,9 @@ impl Name {
                 .is_some_and(|start| start.is_empty() || start.ends_with(SEPARATORS));
         let likeness =
             if ends_typed || !self.typed.ends_with('!') { Likeness::Exact } else { Likeness::Loose };
-        (language.is_code() && (ends_typed || self.is(language, name))).then_some(likeness)
+        let fits_pattern = || self.pattern.as_ref().is_some_and(|pattern| pattern.is_match(name));
+        let likeness = (ends_typed || self.is(language, name)).then_some(likeness);
+        likeness.or_else(|| fits_pattern().then_some(Likeness::Loose)).filter(|_| language.is_code())
     }
 
     /// A heading is known by its letters and digits, as in a link to it. A key is known by the end of its path,

@@ -15,16 +15,15 @@ use crate::terminal::{counted, one_line, printable};
 
 const LONGEST_ENTRY: usize = 120;
 
-/// The hook must answer at once, and does well enough without an outline.
-const HOOK_LIMITS: Limits = Limits {
-    parsed_bytes: 256 << 10,
-    scanned_bytes: 4 << 20,
-    time: Duration::from_millis(250),
-    ..Limits::USUAL
-};
+/// The hook has two seconds for all of its answer.
+const HOOK_LIMITS: Limits = Limits { parsed_bytes: 2 << 20, time: Duration::from_secs(1), ..Limits::USUAL };
 
 pub fn outline(scope: &Scope, operands: &[PathBuf], public: bool, paging: Paging) -> Result<Answer> {
-    let mut page = Page::new(paging.cap);
+    let is_folder = |operand: &PathBuf| scope.operand(operand).is_ok_and(|place| place.is_folder);
+    if !public && operands.iter().all(is_folder) {
+        return super::map::map(scope, operands, paging.cap);
+    }
+    let mut page = Page::new(paging.cap.for_answers(operands.len().max(1)));
     let whole_page = page.room();
     let is_code = |visit: &Visit| {
         outlined_language(&visit.path).map(Language::is_code).or(visit.named.then_some(false))
@@ -68,10 +67,9 @@ pub fn outline(scope: &Scope, operands: &[PathBuf], public: bool, paging: Paging
     Ok(page.finish(reached > 0))
 }
 
-/// The outline of one file in at most `max_bytes`, or `None` if there is none to be had quickly.
-pub fn brief(path: &Path, project: &Path, max_bytes: usize) -> Option<String> {
-    let real = Scope::new(project, project).readable_file(path).ok()?;
-    let entries = entries(&Parsed::read_within(&real, HOOK_LIMITS).ok()?, false, max_bytes);
+/// The outline of a file that may be read, in at most `max_bytes`, or `None` if there is none to be had quickly.
+pub fn brief(real: &Path, max_bytes: usize) -> Option<String> {
+    let entries = entries(&Parsed::read_within(real, HOOK_LIMITS).ok()?, false, max_bytes);
     let whole = entries.join("\n");
     if whole.len() <= max_bytes {
         return Some(whole).filter(|whole| !whole.is_empty());

@@ -7,6 +7,10 @@ use crate::terminal::printable;
 /// Room kept for notes, so that a full page can still say how to go on.
 const NOTE_ROOM: usize = 400;
 
+const USUAL_BYTES: u16 = 8_000;
+/// Claude Code sets longer output aside in a file.
+const MOST_BYTES: u16 = 29_000;
+
 /// How much of an answer to give, and from where.
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Paging {
@@ -19,9 +23,17 @@ pub struct Paging {
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Cap {
-    /// Keep the output under N bytes
-    #[arg(long, value_name = "N", default_value_t = 8000, value_parser = clap::value_parser!(u16).range(2000..=30_000))]
-    pub max_bytes: u16,
+    /// Keep the output under N bytes [default: 8000, and more for several targets]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(2000..=30_000))]
+    pub max_bytes: Option<u16>,
+}
+
+impl Cap {
+    /// With room for this many usual answers, unless a size was asked for.
+    pub(super) fn for_answers(self, count: usize) -> Self {
+        let bytes = USUAL_BYTES.saturating_mul(count.try_into().unwrap_or(u16::MAX)).min(MOST_BYTES);
+        Self { max_bytes: self.max_bytes.or(Some(bytes)) }
+    }
 }
 
 /// What a command prints, and whether that is a success.
@@ -45,7 +57,7 @@ impl Page {
         Self {
             text: String::new(),
             notes: Vec::new(),
-            max_bytes: cap.max_bytes.into(),
+            max_bytes: cap.max_bytes.unwrap_or(USUAL_BYTES).into(),
             full: false,
             unsearched: None,
         }
@@ -76,7 +88,10 @@ impl Page {
     }
 
     pub fn note(&mut self, note: impl Into<String>) {
-        self.notes.push(note.into());
+        let note = note.into();
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
     }
 
     /// Says what is left, and how to narrow or page. This note goes first, so it is never the one cut.

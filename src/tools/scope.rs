@@ -136,6 +136,11 @@ impl Scope {
         Ok(real)
     }
 
+    /// A real path from the project's root.
+    pub(super) fn inside<'a>(&self, real: &'a Path) -> &'a Path {
+        real.strip_prefix(&self.project).unwrap_or_else(|_| self.short(real))
+    }
+
     /// A real path as the agent would type it.
     pub(super) fn short<'a>(&self, real: &'a Path) -> &'a Path {
         real.strip_prefix(&self.cwd).unwrap_or(real)

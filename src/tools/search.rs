@@ -4,84 +4,182 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use bstr::ByteSlice;
-use grep_matcher::Matcher;
-use grep_regex::RegexMatcher;
+use ignore::types::{Types, TypesBuilder};
 
 use super::file_names::list_paths;
-use super::lines::{LineReader, matcher_builder};
+use super::finder::{Case, Finder, OnBinary, Reader, Search};
+use super::listing::{Listing, Matching, Row};
 use super::page::{Answer, Page, Paging};
 use super::scope::Scope;
+use super::search_pattern::{leniently, regexes};
 use super::walk::{Files, Visit};
-use crate::terminal::{counted, printable_around};
+use crate::call::Report;
+use crate::language::Language;
+use crate::terminal::counted;
 
-const LONGEST_LINE: usize = 200;
-/// When several files match, they share about this many lines, but each gets `LEAST_PER_FILE`.
-const SHARED_LINES: usize = 60;
-const LEAST_PER_FILE: usize = 10;
+/// Bytes to parse for the headings of one page. Files past that are listed without headings.
+const EFFORT: u64 = 512 << 10;
+const MOST_CONTEXT: usize = 200;
 const GENERATED_ENDINGS: [&str; 8] =
     [".lock", "-lock.json", "-lock.yaml", "go.sum", ".min.js", ".min.css", ".js.map", ".css.map"];
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Query {
-    /// A regular expression in Rust's syntax; with --files, a glob too
-    pub pattern: String,
+    /// A regular expression in Rust's syntax, or with grep's `\|`; with --files, a glob too
+    pub pattern: Option<String>,
     /// Files, folders or globs [default: the current folder]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
+    /// A pattern; may be repeated
+    #[arg(short = 'e', long, value_name = "PATTERN", allow_hyphen_values = true)]
+    pub regexp: Vec<String>,
     /// Ignore letter case
     #[arg(short, long)]
     pub ignore_case: bool,
+    /// Ignore it unless the pattern has a capital
+    #[arg(short = 'S', long)]
+    pub smart_case: bool,
     /// Take the pattern as plain text
     #[arg(short = 'F', long)]
     pub fixed_strings: bool,
+    /// Take `\|` as the character
+    #[arg(short = 'E', long, short_alias = 'P')]
+    pub extended_regexp: bool,
     /// Match whole words only
     #[arg(short, long)]
     pub word_regexp: bool,
+    /// Match whole lines only
+    #[arg(short = 'x', long)]
+    pub line_regexp: bool,
     /// Give the lines that do not match
     #[arg(short = 'v', long)]
     pub invert_match: bool,
     /// Only files that match GLOB; `!GLOB` leaves files out
-    #[arg(short, long = "glob", value_name = "GLOB", allow_hyphen_values = true)]
+    #[arg(short, long = "glob", visible_alias = "include", value_name = "GLOB", allow_hyphen_values = true)]
     pub globs: Vec<String>,
-    /// Show N lines around each match
-    #[arg(short = 'C', short_aliases = ['A', 'B'], long, value_name = "N", default_value_t = 0)]
+    /// Leave out files and folders that match GLOB
+    #[arg(long, visible_alias = "exclude-dir", value_name = "GLOB")]
+    pub exclude: Vec<String>,
+    /// Only files of this type, as ripgrep names them
+    #[arg(short = 't', long = "type", value_name = "TYPE")]
+    pub types: Vec<String>,
+    /// Leave out files of this type
+    #[arg(short = 'T', long, value_name = "TYPE")]
+    pub type_not: Vec<String>,
+    /// Show N lines after each match
+    #[arg(short = 'A', long, value_name = "N")]
+    pub after_context: Option<usize>,
+    /// Show N lines before each match
+    #[arg(short = 'B', long, value_name = "N")]
+    pub before_context: Option<usize>,
+    /// Show N lines on both sides
+    #[arg(short = 'C', long, value_name = "N", default_value_t = 0)]
     pub context: usize,
+    /// Stop after N matching lines in each file
+    #[arg(short, long, value_name = "N")]
+    pub max_count: Option<usize>,
+    /// Give only the matching part of each line
+    #[arg(short, long)]
+    pub only_matching: bool,
+    /// Count the matching lines in each file
+    #[arg(short, long)]
+    pub count: bool,
     /// List the files that match, not their lines
     #[arg(short = 'l', long)]
     pub files_with_matches: bool,
+    /// List the files that do not match
+    #[arg(short = 'L', long)]
+    pub files_without_match: bool,
+    /// List matches in tests too, however many there are
+    #[arg(long)]
+    pub tests: bool,
     #[command(flatten)]
     pub paging: Paging,
 }
 
 impl Query {
-    pub(super) fn files<'a>(&'a self, scope: &'a Scope) -> Files<'a> {
-        Files { scope, operands: &self.paths, globs: &self.globs }
-    }
-
-    pub(super) fn matcher(&self, page: &mut Page) -> Result<RegexMatcher> {
-        // As in grep, each line of the pattern is a pattern.
-        let patterns: Vec<&str> = self.pattern.split('\n').collect();
-        let mut builder = matcher_builder();
-        builder.case_insensitive(self.ignore_case).word(self.word_regexp);
-        // The builder wraps each pattern in a group, which would balance the likes of `a)(b`.
-        let is_regex = |pattern: &&str| regex_syntax::ast::parse::Parser::new().parse(pattern).is_ok();
-        if !self.fixed_strings {
-            if let Some(Ok(matcher)) = patterns.iter().all(is_regex).then(|| builder.build_many(&patterns)) {
-                return Ok(matcher);
-            }
-            page.note("the pattern is not a valid regex for one line, so it was searched as fixed text");
+    /// With `-e`, the first operand is a path too.
+    pub(super) fn patterns_and_paths(&self) -> (Vec<&str>, Vec<PathBuf>) {
+        if self.regexp.is_empty() {
+            return (self.pattern.iter().map(String::as_str).collect(), self.paths.clone());
         }
-        Ok(builder.fixed_strings(true).build_many(&patterns)?)
+        let paths = self.pattern.iter().map(PathBuf::from).chain(self.paths.iter().cloned());
+        (self.regexp.iter().map(String::as_str).collect(), paths.collect())
     }
-}
 
-/// A file with `count` lines that `matcher` matches.
-pub(super) struct Matching<'a> {
-    pub path: PathBuf,
-    pub count: usize,
-    pub matcher: &'a RegexMatcher,
+    pub(super) fn all_globs(&self) -> Vec<String> {
+        self.globs.iter().cloned().chain(self.exclude.iter().map(|glob| format!("!{glob}"))).collect()
+    }
+
+    /// ripgrep's types, and each language under its name and suffixes.
+    pub(super) fn types(&self) -> Result<Types> {
+        let mut builder = TypesBuilder::new();
+        for (index, name) in self.types.iter().chain(&self.type_not).enumerate() {
+            let name = name.to_lowercase();
+            if index == 0 {
+                builder.add_defaults();
+            }
+            if !builder.definitions().iter().any(|known| known.name() == name) {
+                let suffixes = Language::named(&name).map_or(&[][..], Language::suffixes);
+                suffixes.iter().try_for_each(|suffix| builder.add(&name, &format!("*.{suffix}")))?;
+            }
+            if index < self.types.len() {
+                builder.select(&name)
+            } else {
+                builder.negate(&name)
+            };
+        }
+        Ok(builder.build()?)
+    }
+
+    pub(super) fn finder(&self, typed: &[&str], page: &mut Page) -> Result<Finder> {
+        let mut patterns = Vec::new();
+        // As in grep, each line of a pattern is a pattern.
+        for pattern in typed.iter().flat_map(|pattern| pattern.split('\n')) {
+            patterns.extend(match regexes(pattern, self.extended_regexp) {
+                _ if self.fixed_strings => vec![regex::escape(pattern)],
+                Some(regexes) => regexes,
+                None => {
+                    page.note("what is not a valid regex for one line was searched as fixed text");
+                    leniently(pattern)
+                }
+            });
+        }
+        let reports = [
+            (self.files_without_match, Report::FilesWithout),
+            (self.files_with_matches, Report::FilesWith),
+            (self.count, Report::Count),
+            (self.only_matching && !self.invert_match, Report::Matches),
+        ];
+        let (before, after) =
+            (self.before_context.unwrap_or(self.context), self.after_context.unwrap_or(self.context));
+        if before.max(after) > MOST_CONTEXT {
+            page.note(format!("context was cut to {MOST_CONTEXT} lines"));
+        }
+        Finder::new(Search {
+            patterns,
+            case: if self.ignore_case {
+                Case::Ignored
+            } else if self.smart_case {
+                Case::Smart
+            } else {
+                Case::Exact
+            },
+            whole_words: self.word_regexp && !self.line_regexp,
+            whole_lines: self.line_regexp,
+            is_inverted: self.invert_match,
+            before: before.min(MOST_CONTEXT),
+            after: after.min(MOST_CONTEXT),
+            most_per_file: self.max_count,
+            report: reports
+                .into_iter()
+                .find(|(is_asked, _)| *is_asked)
+                .map_or(Report::Lines, |(_, report)| report),
+            ..Search::default()
+        })
+    }
 }
 
 enum Outcome {
@@ -92,19 +190,24 @@ enum Outcome {
 
 pub fn search(scope: &Scope, query: &Query) -> Result<Answer> {
     let mut page = Page::new(query.paging.cap);
-    let matcher = &query.matcher(&mut page)?;
-    let outcomes = query.files(scope).collect(&mut page, || {
-        // A matcher's scratch space is slow to share between threads.
-        let mut reader = if query.invert_match { LineReader::inverted(0) } else { LineReader::unnumbered() };
-        let matcher = matcher.clone();
-        move |visit: &Visit| examine(&mut reader, visit, &matcher, query.files_with_matches)
-    })?;
+    let (patterns, operands) = query.patterns_and_paths();
+    ensure!(!patterns.is_empty(), "search needs a PATTERN");
+    let (finder, types) = (&query.finder(&patterns, &mut page)?, &query.types()?);
+    let report = finder.search.report;
+    let outcomes =
+        Files { scope, operands: &operands, globs: &query.all_globs() }.collect(&mut page, || {
+            let mut reader = finder.reader(false);
+            move |visit: &Visit| {
+                let is_of_type = visit.named || !types.matched(&visit.path, false).is_ignore();
+                is_of_type.then(|| examine(&mut reader, visit, report))?
+            }
+        })?;
     let (mut matching, mut generated, mut unreadable) = (Vec::new(), Vec::new(), Vec::new());
-    for (Visit { path, .. }, outcome) in outcomes {
+    for (visit, outcome) in outcomes {
         match outcome {
-            Outcome::Matches(count) => matching.push(Matching { path, count, matcher }),
-            Outcome::Generated => generated.push(path),
-            Outcome::Unreadable(error) => unreadable.push(format!("{}: {error}", scope.label(&path))),
+            Outcome::Matches(count) => matching.push(Matching { visit, count }),
+            Outcome::Generated => generated.push(visit.path),
+            Outcome::Unreadable(error) => unreadable.push(format!("{}: {error}", scope.label(&visit.path))),
         }
     }
     if let Some(first) = generated.first() {
@@ -117,36 +220,62 @@ pub fn search(scope: &Scope, query: &Query) -> Result<Answer> {
     if let Some(first) = unreadable.first() {
         page.note(format!("could not search {}, such as {first}", counted(unreadable.len(), "file")));
     }
-    if matching.is_empty() {
-        page.note("no matches");
-    } else if query.files_with_matches {
-        let paths: Vec<&Path> = matching.iter().map(|file| file.path.as_path()).collect();
-        list_paths(&mut page, scope, &paths, query.paging.skip);
+    let is_found = !matching.is_empty();
+    if !is_found {
+        page.note(if report == Report::FilesWithout { "no such files" } else { "no matches" });
+    } else if matches!(report, Report::Lines | Report::Matches) {
+        let has_context = finder.search.before + finder.search.after > 0 && report == Report::Lines;
+        let listing =
+            Listing { scope, lists_tests: query.tests, has_context, effort: EFFORT, skip: query.paging.skip };
+        listing.print(&mut page, matching, |file, most, _| rows(finder, &file.visit.path, most));
     } else {
-        let reader = if query.invert_match { LineReader::inverted } else { LineReader::numbered };
-        list_lines(&mut page, scope, &matching, query.context, query.paging.skip, reader);
+        let count = |file: &Matching| {
+            if report == Report::Count { format!(":{}", file.count) } else { String::new() }
+        };
+        let lines: Vec<String> =
+            matching.iter().map(|file| scope.label(&file.visit.path) + &count(file)).collect();
+        list_paths(&mut page, &lines, query.paging.skip);
     }
-    Ok(page.finish(!matching.is_empty()))
+    Ok(page.finish(is_found))
 }
 
-fn examine(
-    reader: &mut LineReader,
-    visit: &Visit,
-    matcher: &RegexMatcher,
-    one_is_enough: bool,
-) -> Option<Outcome> {
-    let mut count = 0;
-    let outcome = reader.read(&visit.path, matcher, |_| {
-        count += 1;
-        !one_is_enough
-    });
-    match outcome {
-        Err(error) if error.kind() == io::ErrorKind::InvalidData && !visit.named => None,
+fn examine(reader: &mut Reader, visit: &Visit, report: Report) -> Option<Outcome> {
+    match reader.file(&visit.path, OnBinary::Stop, |_| true) {
+        Ok(tally) if tally.is_binary => {
+            visit.named.then(|| Outcome::Unreadable(io::Error::other("a binary file")))
+        }
+        Ok(tally) if (tally.matching_lines == 0) != (report == Report::FilesWithout) => None,
+        Ok(_) if !visit.named && is_generated(&visit.path) => Some(Outcome::Generated),
+        Ok(tally) => Some(Outcome::Matches(tally.matching_lines)),
         Err(error) => Some(Outcome::Unreadable(error)),
-        Ok(()) if count == 0 => None,
-        Ok(()) if !visit.named && is_generated(&visit.path) => Some(Outcome::Generated),
-        Ok(()) => Some(Outcome::Matches(count)),
     }
+}
+
+/// The first `most` matches of a file, with their context.
+fn rows(finder: &Finder, path: &Path, most: usize) -> io::Result<Vec<Row>> {
+    let (mut rows, mut count, mut last_match) = (Vec::new(), 0, 0);
+    finder.reader(true).file(path, OnBinary::Stop, |row| {
+        if count == most && (row.is_match || row.number > last_match + finder.search.after) {
+            return false;
+        }
+        let text = row.text.strip_suffix(b"\r").unwrap_or(row.text);
+        if finder.search.report == Report::Matches {
+            let parts: Vec<&[u8]> = finder.matches(text).map(|found| &text[found]).collect();
+            rows.push(Row::new(row.number, &bstr::join(" ", parts), 0, true));
+        } else {
+            rows.push(Row::new(
+                row.number,
+                text,
+                finder.matches(text).next().map_or(0, |found| found.start),
+                row.is_match,
+            ));
+        }
+        if row.is_match {
+            (count, last_match) = (count + 1, row.number);
+        }
+        true
+    })?;
+    Ok(rows)
 }
 
 /// By its name, or by one of the two marks that tools agree to put in a comment at the top.
@@ -162,92 +291,4 @@ fn is_generated(path: &Path) -> bool {
         || File::open(path)
             .and_then(|mut file| file.read(&mut head))
             .is_ok_and(|size| head[..size].lines().any(is_mark))
-}
-
-/// Prints matching lines grouped by file, from the `skip`th on.
-pub(super) fn list_matches(page: &mut Page, scope: &Scope, files: &[Matching], context: usize, skip: usize) {
-    list_lines(page, scope, files, context, skip, LineReader::numbered);
-}
-
-fn list_lines(
-    page: &mut Page,
-    scope: &Scope,
-    files: &[Matching],
-    context: usize,
-    skip: usize,
-    reader: fn(usize) -> LineReader,
-) {
-    let total: usize = files.iter().map(|file| file.count).sum();
-    let per_file = if files.len() == 1 || total <= SHARED_LINES {
-        total
-    } else {
-        LEAST_PER_FILE.max(SHARED_LINES / files.len())
-    };
-    // The lines before a match must leave room for the match.
-    let most_context = page.room().saturating_sub(3 * LONGEST_LINE) / (LONGEST_LINE + 30);
-    if context > most_context {
-        page.note(format!("context was cut to {most_context} lines"));
-    }
-    let mut reader = reader(context.min(most_context));
-    let mut passed = 0;
-    for (index, file) in files.iter().enumerate() {
-        let wanted = skip.saturating_sub(passed)..file.count.min(per_file);
-        if !wanted.is_empty() {
-            let reached =
-                list_file(page, scope, &mut reader, file, wanted.clone(), context.min(most_context));
-            if reached < wanted.end && page.room() == 0 {
-                let left = files[index..].iter().map(|file| file.count).sum::<usize>() - reached;
-                let left_out = format!(
-                    "{left} more of {total} matching lines, in {}",
-                    counted(files.len() - index, "file")
-                );
-                return page.note_more(&left_out, "a PATH or a longer pattern", passed + reached);
-            }
-        }
-        passed += wanted.end;
-    }
-    if skip >= passed && total > 0 {
-        page.note(format!("--skip {skip} is past the last of {passed} results"));
-    }
-}
-
-/// Prints the `wanted` matches of one file, and returns the index of the first that it did not print.
-fn list_file(
-    page: &mut Page,
-    scope: &Scope,
-    reader: &mut LineReader,
-    file: &Matching,
-    wanted: std::ops::Range<usize>,
-    context: usize,
-) -> usize {
-    let mut heading = Some(scope.label(&file.path));
-    if wanted.end < file.count {
-        heading = heading
-            .map(|label| format!("{label} (first {} of {}; name the file for all)", wanted.end, file.count));
-    }
-    let (mut reached, mut last_match) = (0, 0);
-    let outcome = reader.read(&file.path, file.matcher, |line| {
-        if reached == wanted.end && (line.is_match || line.number > last_match + context) {
-            return false;
-        }
-        let trails_skipped_match = reached > 0 && !line.is_match && line.number <= last_match + context;
-        if reached > wanted.start || (reached == wanted.start && !trails_skipped_match) {
-            // Indentation matters only next to other lines.
-            let indent = if context == 0 { line.text.len() - line.text.trim_ascii_start().len() } else { 0 };
-            let focus = file.matcher.find(line.text).ok().flatten().map_or(0, |found| found.start());
-            let text = printable_around(&line.text[indent..], focus.saturating_sub(indent), LONGEST_LINE);
-            let mark = if line.is_match { ':' } else { '-' };
-            if !page.push_under(&mut heading, &format!("{}{mark} {text}", line.number)) {
-                return false;
-            }
-        }
-        if line.is_match {
-            (reached, last_match) = (reached + 1, line.number);
-        }
-        true
-    });
-    if let Err(error) = outcome {
-        page.note(format!("{}: {error}", scope.label(&file.path)));
-    }
-    reached
 }

@@ -252,3 +252,13 @@ fn an_answer_that_takes_too_long_is_a_plain_denial_and_is_counted() {
     has(world.bash(endless).text(), &["none of it ran", " instead: "]);
     assert_eq!(world.status()["intercepted"], 1);
 }
+
+#[test]
+fn a_tree_is_listed_or_else_mapped() {
+    let world = case_world();
+    let said = world.bash("tree deploy src -L 1");
+    assert!(answer_of(&said).starts_with("deploy\n app.yaml\nsrc\n Main.java\n b.py\n"));
+    has(said.text(), &["`aowlcode-mode outline deploy src`"]);
+    (0..900).for_each(|n| drop(world.write(format!("lib/part{}/module{n}.py", n % 9), "def f(): pass\n")));
+    has(answer_of(&world.bash("tree")), &["too many to list; a map:", "lib/ 900 files", "src/ 5 files"]);
+}

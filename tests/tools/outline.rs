@@ -85,12 +85,41 @@ fn says_why_there_is_no_outline() {
 #[test]
 fn brief_keeps_to_its_cap() {
     let project = Project::new();
-    let brief = |file: &str, cap| brief(&project.path(file), &project.path(""), cap);
+    let brief = |file: &str, cap| brief(&project.path(file), cap);
     assert_eq!(brief("src/vm.nim", 100).unwrap(), "5-9 proc eval*\n11-12 proc $*");
     assert_eq!(brief("src/vm.nim", 25).unwrap(), "5-9 proc eval*\n[1 more]");
     assert!((0..120).all(|cap| brief("src/parser.nim", cap).is_none_or(|text| text.len() <= cap)));
-    project.write("huge.py", "def f(): pass\n".repeat(100_000));
+    project.write("huge.py", "def f(): pass\n".repeat(200_000));
     for file in ["huge.py", "app.nimble", "gone.nim", "src", "tests/all.nim"] {
         assert_eq!(brief(file, 1000), None, "{file}");
     }
+}
+
+#[test]
+fn a_folder_is_mapped_on_one_page_at_any_size() {
+    let project = Project::new();
+    let text = project.answer("outline src");
+    for part in ["src/ 7 files ", "parser.nim 1K: parseExpr Node ", "ffi/ 2 files 1K"] {
+        assert_has(&text, part);
+    }
+    for file in 0..1200 {
+        let (folder, size) = (["alpha", "mid/one/two", "zulu"][file % 3], if file == 1199 { 900 } else { 3 });
+        project.write(
+            format!("{folder}/p{}/m{file}.py", file % 40),
+            repeated(size, |n| format!("def work{file}_{n}(): pass")),
+        );
+    }
+    project.write("zulu/cmd/main.go", "package main\nfunc main() {}\n");
+    let text = project.answer("outline");
+    for part in [
+        "entry points: zulu/cmd/main.go",
+        "alpha/ 400 files",
+        "mid/one/two/ 400 files",
+        "zulu/ 401 files",
+        "tests/ 3 files",
+        "m1199.py 22K: work1199_",
+    ] {
+        assert_has(&text, part);
+    }
+    assert!(!text.contains("cut") && !text.contains("--skip"), "{text}");
 }

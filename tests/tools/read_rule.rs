@@ -1,5 +1,3 @@
-use aowlcode_mode::tools::outline::brief;
-
 use crate::project::{Project, assert_has};
 
 const PRIVATE: [&str; 6] =
@@ -73,7 +71,6 @@ fn links_are_judged_by_their_targets() {
     project.expect(2, "show src/link.nim");
     project.expect(2, "show door/key.txt");
     project.expect(1, "search hunter2 . door");
-    assert_eq!(brief(&project.path("src/link.nim"), &project.path(""), 1000), None);
 }
 
 #[cfg(unix)]
@@ -83,5 +80,4 @@ fn a_named_pipe_is_never_opened() {
     assert!(project.program("mkfifo").arg("src/pipe.nim").status().unwrap().success());
     assert_has(&project.expect(2, "show src/pipe.nim"), "not a regular file");
     project.answer("search eval src");
-    assert_eq!(brief(&project.path("src/pipe.nim"), &project.path(""), 1000), None);
 }

@@ -3,10 +3,10 @@ use std::process::Stdio;
 use crate::project::{Project, assert_has, repeated};
 
 #[test]
-fn groups_matches_by_file_in_path_order() {
-    let expected = "docs/grammar.md\n3: `parseExpr` reads a sum of products.\n\
-        src/parser.nim\n26: proc parseExpr*(text: string): Node =\n\
-        tests/tvm.nim\n3: doAssert eval(parseExpr(\"2 * 3 + 1\")) == 7\n";
+fn source_comes_before_tests_and_documents() {
+    let expected = "src/parser.nim\n26-32: proc parseExpr*(text: string): Node =\n\
+        tests/tvm.nim\n3: doAssert eval(parseExpr(\"2 * 3 + 1\")) == 7\n\
+        docs/grammar.md\n3: `parseExpr` reads a sum of products.\n";
     let project = Project::new();
     assert_eq!(project.answer("search parseExpr"), expected);
     assert_eq!(project.answer("search -rn -E -n -- parseExpr tests src src/parser.nim docs"), expected);
@@ -27,7 +27,7 @@ fn options_narrow_and_widen() {
         ("search '' tests/all.nim", "tests/all.nim\n1: import tlexer, tvm\n"),
         (
             "search -C 1 'proc main' src",
-            "src/app.nim\n2- \n3: proc main() =\n4-   echo eval(parse_expr(expression()))\n",
+            "src/app.nim\nin main 3-4\n 2- \n 3: proc main() =\n 4-   echo eval(parse_expr(expression()))\n",
         ),
     ] {
         assert_eq!(project.answer(line), expected, "{line}");
@@ -102,8 +102,8 @@ fn one_file_cannot_crowd_out_the_rest() {
         project.write(format!("many/{file:03}.txt"), repeated(30, |n| format!("needle {n}")));
     }
     let text = project.all_pages("search needle");
-    assert_has(&text, "many/149.txt (first 10 of 30; name the file for all)");
-    assert_eq!(text.matches(": needle").count(), 1500);
+    assert_has(&text, "many/149.txt (first 6 of 30)");
+    assert_eq!(text.matches(": needle").count(), 900);
     assert_eq!(project.all_pages("search --files . many --max-bytes 2000").matches(".txt").count(), 150);
 }
 
@@ -126,4 +126,56 @@ fn a_closed_pipe_is_no_error() {
     let project = Project::new();
     let output = project.command("search e").stdout(writer).stderr(Stdio::piped()).output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+}
+
+#[test]
+fn a_broad_search_counts_tests_and_does_not_list_them() {
+    let project = Project::new();
+    project.write("src/a.rs", "fn a() { needle() }\n#[test]\nfn b() { needle() }\n");
+    assert_has(&project.answer("search needle"), "fn b()");
+    project.write("tests/many.py", repeated(30, |_| "needle()".into()));
+    assert_eq!(
+        project.answer("search needle"),
+        "src/a.rs\n1: fn a() { needle() }\n[31 more in tests, in 2 files: --tests]\n"
+    );
+    for line in ["search needle --tests", "search needle tests", "search needle src tests/many.py"] {
+        assert_has(&project.answer(line), "tests/many.py\n1: needle()");
+    }
+}
+
+#[test]
+fn each_match_stands_under_the_declaration_around_it() {
+    let project = Project::new();
+    project.write("a.py", "x = peek()\nclass A:\n    size = 1\n    def run(self):\n        peek()\n        peek()\n    peek()\npeek()\n");
+    let expected =
+        "a.py\n1: x = peek()\nin A.run 4-6\n 5: peek()\n 6: peek()\nin A 2-7\n 7: peek()\n8: peek()\n";
+    assert_eq!(project.answer("search peek a.py"), expected);
+}
+
+#[test]
+fn the_flags_and_patterns_of_habit_work() {
+    let project = Project::new();
+    project.write("h/a.py", "one(x)\ntwo | three\nfour\none\n").write("h/b.rs", "two\n");
+    for (line, expected) in [
+        ("-e four -e '^one$' h", "h/a.py\n3: four\n4: one\n"),
+        ("-v e h", "h/a.py\n3: four\nh/b.rs\n1: two\n"),
+        ("-c two h", "h/a.py:1\nh/b.rs:1\n"),
+        ("-L four h", "h/b.rs\n"),
+        (r"-o 't\w+' h/a.py", "h/a.py\n2: two three\n"),
+        ("-l -t rust two h", "h/b.rs\n"),
+        ("-l -trs two h", "h/b.rs\n"),
+        ("-l -T py two h", "h/b.rs\n"),
+        ("-m1 one h", "h/a.py\n1: one(x)\n"),
+        ("-A1 four h", "h/a.py\n3: four\n4- one\n"),
+        ("-B1 four h", "h/a.py\n2- two | three\n3: four\n"),
+        ("-rnl --include='*.py' --color=never two h", "h/a.py\n"),
+        ("-l --exclude '*.py' two h", "h/b.rs\n"),
+        (r"'four\|one(x)' h", "h/a.py\n1: one(x)\n3: four\n"),
+        (r"'^\(fo\|xx\)ur' h", "h/a.py\n3: four\n"),
+        (r"'two \| three' h", "h/a.py\n2: two | three\n"),
+    ] {
+        assert_eq!(project.answer(&format!("search {line}")), expected, "{line}");
+    }
+    assert_has(&project.answer("search 'four|one(' h"), "1: one(x)\n3: four\n");
+    project.expect(2, "search -t nonsense x");
 }

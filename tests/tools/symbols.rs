@@ -34,13 +34,13 @@ fn finds_members_and_narrows_by_owner() {
 fn uses_follow_the_declaration() {
     let text = Project::new().answer("symbols parseExpr --uses src");
     assert!(text.starts_with("src/parser.nim:26-32"));
-    assert_has(&text, "src/app.nim\n4: echo eval(parse_expr(expression()))\n");
+    assert_has(&text, "src/app.nim\nin main 3-4\n 4: echo eval(parse_expr(expression()))\n");
 }
 
 #[test]
 fn falls_back_to_uses_then_to_similar_names() {
     let project = Project::new();
-    assert_has(&project.answer("symbols parseInt"), "its uses:]\nsrc/lexer.nim\n19:");
+    assert_has(&project.answer("symbols parseInt"), "its uses:]\nsrc/lexer.nim\nin tokens 15-22\n 19:");
     assert_has(&project.answer("symbols clamp"), "int shim_clamp(");
     project.expect(1, "symbols absent");
     project.expect(1, "symbols _");
@@ -88,4 +88,33 @@ fn pages_hold_every_declaration_once() {
         text.lines().filter(|line| line.starts_with("many")).collect();
     assert_eq!((found.len(), text.matches("fn create").count()), (75, 75));
     assert_eq!(project.answer("symbols T2.create many/7.rs"), "many/7.rs:2 fn create() (in T2)\n");
+}
+
+#[test]
+fn uses_leave_out_comments_and_follow_callers() {
+    let project = Project::new();
+    let source = "def leaf():\n    \"\"\"The leaf.\"\"\"\n    leaf()\ndef twig():\n    # leaf\n    leaf()\ndef bough():\n    twig()\ndef trunk():\n    bough()\n";
+    project.write("t/a.py", source);
+    let first = "t/a.py:1-3 def leaf()\n[uses:]\nt/a.py\nin leaf 1-3\n 3: leaf()\nin twig 4-6\n 6: leaf()\n";
+    assert_eq!(project.answer("symbols leaf --uses"), first);
+    assert_eq!(
+        project.answer("symbols leaf --depth 2"),
+        format!("{first}[uses of twig:]\nt/a.py\nin bough 7-8\n 8: twig()\n")
+    );
+    assert!(
+        project.answer("symbols leaf --uses --depth 9").ends_with(" 10: bough()\n[uses of trunk:]\n[none]\n")
+    );
+    let both = "t/a.py:4-6 def twig()\nt/a.py:7-8 def bough()\n[uses:]\nt/a.py\nin bough 7-8\n 8: twig()\nin trunk 9-10\n 10: bough()\n";
+    assert_eq!(project.answer("symbols twig bough t --uses"), both);
+}
+
+#[test]
+fn a_pattern_finds_names() {
+    let project = Project::new();
+    project
+        .write("p/a.go", "package p\nfunc semCall() {}\nfunc SemType() { semGone() }\nfunc assemble() {}\n");
+    assert_eq!(project.answer("symbols 'sem*'"), "p/a.go:2 func semCall()\np/a.go:3 func SemType()\n");
+    assert_eq!(project.answer("symbols '*Type' p"), "p/a.go:3 func SemType()\n");
+    project.write("p/b.py", repeated(150, |n| format!("def sem_{n}(): pass")));
+    assert_eq!(project.all_pages("symbols 'sem_*'").matches(" def sem_").count(), 150);
 }

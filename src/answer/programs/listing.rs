@@ -82,8 +82,9 @@ pub fn tree(shell: &mut Interpreter, job: Job) -> Outcome {
         let slash = if entry.kind.is_dir() { "/" } else { "" };
         format!("{}{}{slash}", " ".repeat(entry.depth), base_name(&entry).display())
     };
-    let mut lines = Vec::new();
+    let (mut lines, mut mapped) = (Vec::new(), Vec::new());
     for root in shell.roots("tree", &operands(&args))? {
+        mapped.extend((!args.has("-P")).then(|| root.place.real.clone()));
         lines.push(if root.name.is_empty() { ".".to_owned() } else { root.name.clone() });
         if root.place.is_folder {
             shell.sweep(&root, Sight::Project, wants, |entries| {
@@ -91,7 +92,7 @@ pub fn tree(shell: &mut Interpreter, job: Job) -> Outcome {
             })?;
         }
     }
-    Ok(Stream::of_lines(lines))
+    Ok(Stream { mapped, ..Stream::of_lines(lines) })
 }
 
 pub fn fd(shell: &mut Interpreter, job: Job) -> Outcome {
