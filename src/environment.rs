@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use etcetera::BaseStrategy;
 
 use crate::NAME;
+use crate::call::quote;
 
 /// A variable's value without surrounding spaces. An empty one counts as unset.
 pub fn variable(name: &str) -> Option<String> {
@@ -80,31 +81,14 @@ pub fn project_config(project: &Path) -> PathBuf {
     project.join(".aowlcode").join("config.toml")
 }
 
-/// The project of a command typed in `cwd`: the host's, else the nearest checkout, else `cwd` itself.
-pub fn project_around(cwd: &Path) -> PathBuf {
-    let nearest = || checkout_around(cwd, Folders::find().home.as_deref()).unwrap_or(cwd).to_owned();
-    variable("CLAUDE_PROJECT_DIR").map_or_else(nearest, PathBuf::from)
-}
-
-/// The nearest folder at or above `folder` that is a checkout or has this program's project folder.
-/// A home folder that is under version control is no project.
-pub fn checkout_around<'a>(folder: &'a Path, home: Option<&Path>) -> Option<&'a Path> {
-    let mut folders = folder.ancestors().take_while(|folder| Some(*folder) != home);
-    folders.find(|folder| folder.join(".git").exists() || folder.join(".aowlcode").exists())
-}
-
 /// The word that starts `executable` in the agent's shell: its name if its folder is on `PATH`, else
 /// its path.
 pub fn command_word(executable: &str) -> String {
-    let executable = Path::new(executable);
-    let folder = executable.parent().unwrap_or(Path::new(""));
-    let on_path =
-        env::var_os("PATH").is_some_and(|path| env::split_paths(&path).any(|entry| entry == folder));
-    if on_path || !executable.is_absolute() {
-        NAME.to_owned()
-    } else {
-        shell_words::quote(&executable.to_string_lossy()).into_owned()
-    }
+    let folder = Path::new(executable).parent().filter(|folder| folder.is_absolute());
+    let is_on_path = |folder: &Path| {
+        env::var_os("PATH").is_some_and(|path| env::split_paths(&path).any(|entry| entry == folder))
+    };
+    if folder.is_none_or(is_on_path) { NAME.to_owned() } else { quote(executable) }
 }
 
 pub fn is_hidden(name: &OsStr) -> bool {

@@ -2,8 +2,10 @@
 
 use super::Adviser;
 use super::question::Question;
-use super::template::{Filling, Fillings, quote};
-use crate::call::{Build, Effect, Hole, Query, ReadKind, Reading, Segment, Target, Text, Window, path};
+use super::template::{Filling, Fillings};
+use crate::call::{
+    Build, Effect, Hole, Query, ReadKind, Reading, Segment, Target, Text, Window, path, quote,
+};
 use crate::language::Language;
 use crate::policy::lock::LONGEST_WINDOW;
 use crate::shell::is_name;

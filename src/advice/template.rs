@@ -2,6 +2,8 @@
 //! slot in it has a value. A template with `(` is a tool call, whose values are written as JSON; any
 //! other is a shell command, whose values are quoted for the shell.
 
+use crate::call::quote;
+
 const SLOTS: [&str; 26] = [
     "self", "pattern", "name", "file", "files", "absolute", "folder", "paths", "glob", "cwd", "first",
     "last", "count", "line", "column", "context", "fixed", "ignore_case", "word", "invert", "uses", "dashes",
@@ -46,14 +48,6 @@ impl Filling {
             (Self::On, false) => String::new(),
             (Self::Command(command), false) => command.clone(),
         }
-    }
-}
-
-/// shell-words leaves `{a,b}`, `!` and zsh's `^` bare, and they would expand.
-pub fn quote(word: &str) -> String {
-    match shell_words::quote(word) {
-        bare if bare == word && word.contains(['{', '!', '^']) => format!("'{word}'"),
-        quoted => quoted.into_owned(),
     }
 }
 

@@ -2,12 +2,16 @@
 
 mod effect;
 pub mod path;
+mod quote;
 mod text;
 mod tool;
+mod worktree;
 
 pub use effect::{Build, Doubt, Effect, Query, ReadKind, Reading, Segment, Steering, Target, Window};
+pub use quote::quote;
 pub use text::{Hole, Text};
 pub use tool::{GlobCall, GrepCall, Report};
+pub use worktree::inside_worktree;
 
 /// One tool call, whichever host made it.
 #[derive(Clone, Debug, PartialEq)]
@@ -89,6 +93,8 @@ pub struct Scene {
     pub temp: String,
     /// The path of this program.
     pub executable: String,
+    /// The word that starts it in the agent's shell.
+    pub own_command: String,
 }
 
 impl Scene {

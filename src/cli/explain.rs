@@ -10,7 +10,7 @@ use crate::call::Call;
 use crate::context::Context;
 use crate::host::{Host, Permission, Reply, Tool};
 use crate::policy::lock::Level;
-use crate::store::lock::Source;
+use crate::store::level::Source;
 use crate::terminal::printable_lines;
 
 #[derive(clap::Args)]
@@ -135,7 +135,7 @@ fn explain(context: &Context, command: String) -> Explanation {
     });
     Explanation {
         mode: context.lock.level,
-        work_mode: context.mode.name.clone(),
+        work_mode: context.limits.mode.name.clone(),
         segments: segments.collect(),
         verdict,
         kind: finding.map(|finding| finding.rule.kind()),

@@ -21,10 +21,10 @@ use anyhow::Context as _;
 use clap::{Parser, Subcommand};
 
 use crate::NAME;
-use crate::context::{project_of_command, scene};
 use crate::environment::Folders;
 use crate::host::{Host, ReadRules};
 use crate::policy::lock::Level;
+use crate::project::{self, scene};
 use crate::terminal::printable_lines;
 use crate::tools::scope::Scope;
 
@@ -130,8 +130,10 @@ pub fn run(mut arguments: Vec<OsString>) -> Status {
 /// Where a built-in answer looks.
 fn scope() -> anyhow::Result<Scope> {
     let cwd = std::env::current_dir().context("cannot find the current folder")?;
-    let (project, home) = (project_of_command(&cwd), Folders::find().home);
-    let scene = scene(Some(&cwd.to_string_lossy()), Some(&project.to_string_lossy()), home.as_deref());
+    let folders = Folders::find();
+    let project = project::of_reader(&cwd, &folders);
+    let scene =
+        scene(Some(&cwd.to_string_lossy()), Some(&project.to_string_lossy()), folders.home.as_deref());
     Ok(Scope::new(&cwd, &project).under(ReadRules::load(None, &scene)?))
 }
 

@@ -7,12 +7,12 @@ use chrono::{DateTime, Local};
 
 use super::Status;
 use super::status::print_line;
-use crate::NAME;
 use crate::advice::permits;
 use crate::context::Context;
 use crate::environment::project_config;
 use crate::policy::Mode;
 use crate::store::session::Session;
+use crate::{NAME, status, steer};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -36,18 +36,24 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         None => {
             for mode in context.settings.modes.all() {
                 print_line(
-                    &format!("{} {}", if mode.name == context.mode.name { '*' } else { ' ' }, mode.name),
+                    &format!(
+                        "{} {}",
+                        if mode.name == context.limits.mode.name { '*' } else { ' ' },
+                        mode.name
+                    ),
                     &permits(&mode),
                 );
             }
         }
-        Some(name) if arguments.project => set_for_project(&context, &context.known_mode(name)?.name)?,
+        Some(name) if arguments.project => {
+            set_for_project(&context, &context.settings.modes.known(name)?.name)?
+        }
         Some(name) if context.id.is_none() => {
-            bail!("{}", no_session(&context, &context.known_mode(name)?.name))
+            bail!("{}", no_session(&context, &context.settings.modes.known(name)?.name))
         }
         Some(name) => {
-            context.set_mode(name)?;
-            print_line("work mode", &context.mode_line());
+            steer::set_mode(&mut context, name)?;
+            print_line("work mode", &status::mode_line(&context));
         }
     }
     Ok(0)
@@ -83,8 +89,9 @@ fn set_for_project(context: &Context, name: &str) -> Result<()> {
     let value = (name != Mode::DEFAULT).then(|| name.into());
     crate::config::edit::set_key(&file, "active_mode", value)
         .with_context(|| format!("{} is left as it was", file.display()))?;
-    let after = Context::load(context.host, context.folders.clone(), context.scene.clone(), None);
-    print_line("work mode", &after.mode_line());
+    let after =
+        Context::load(context.host, context.folders.clone(), None, Some(&context.scene.project), true);
+    print_line("work mode", &status::mode_line(&after));
     after.settings.problems().iter().for_each(|problem| print_line("problem", &problem.to_string()));
     Ok(())
 }

@@ -39,7 +39,8 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let mut context = Context::of_command(None);
     // The report must not depend on the session that asks for it.
-    (context.id, context.session) = (None, Session::default());
+    context.id = None;
+    context.adopt(Session::default());
     let chosen = arguments.mode.iter().map(String::as_str);
     [Level::Guided.name(), Mode::DEFAULT]
         .into_iter()

@@ -7,6 +7,7 @@ use super::{Status, print_json};
 use crate::context::Context;
 use crate::report::since;
 use crate::report::stats::Stats;
+use crate::store::failures::Failures;
 use crate::store::ledger::{self, Ledger};
 
 #[derive(clap::Args)]
@@ -23,7 +24,7 @@ pub struct Arguments {
     /// Print JSON
     #[arg(long)]
     json: bool,
-    /// Clear the whole ledger, and say what it held
+    /// Clear the whole ledger and the count of the hook's failures, and say what the ledger held
     #[arg(long, conflicts_with_all = ["since", "project"])]
     reset: bool,
 }
@@ -36,7 +37,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let stats =
         Stats::of(&ledger.rows(), arguments.since, arguments.project.then_some(&context.scene.project));
     if arguments.reset {
-        ledger::reset(state).with_context(|| cannot("clear"))?;
+        ledger::reset(state).and_then(|()| Failures::clear(state)).with_context(|| cannot("clear"))?;
     }
     if arguments.json {
         return print_json(&stats);

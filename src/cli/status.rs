@@ -6,6 +6,7 @@ use super::{Status, print_json};
 use crate::context::Context;
 use crate::policy::lock::Level;
 use crate::terminal::printable;
+use crate::{status, steer};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -23,12 +24,12 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let context = Context::of_command(arguments.session.as_deref());
     if arguments.json {
-        return print_json(&context.status());
+        return print_json(&status::Status::of(&context));
     }
     if arguments.short {
-        anstream::println!("{}", context.short_status());
+        anstream::println!("{}", status::short(&context));
     } else {
-        context.status_lines().iter().for_each(|(label, text)| print_line(label, text));
+        status::lines(&context).iter().for_each(|(label, text)| print_line(label, text));
     }
     Ok(0)
 }
@@ -36,8 +37,8 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
 /// `None` forgets the stored level.
 pub fn set_lock(level: Option<Level>) -> anyhow::Result<Status> {
     let mut context = Context::of_command(None);
-    context.set_lock(level)?;
-    print_line("lock", &context.lock_line());
+    steer::set_lock(&mut context, level)?;
+    print_line("lock", &status::lock_line(&context.lock));
     context.lock.problems.iter().for_each(|problem| print_line("problem", &problem.to_string()));
     Ok(0)
 }

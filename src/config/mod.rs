@@ -4,7 +4,6 @@ pub mod edit;
 mod layer;
 mod modes;
 
-use std::fmt;
 use std::mem::take;
 use std::path::{Path, PathBuf};
 
@@ -15,22 +14,9 @@ use crate::effects::Wrapper;
 use crate::environment::{self, Folders};
 use crate::policy::lock::Rules;
 use crate::policy::{Globs, Mode, Regexes};
+use crate::problem::Problem;
 use crate::store;
 use layer::{Layer, Located};
-
-/// A mistake in a config file, a variable or the stored state.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Problem {
-    /// A file, with its line if there is one, or a variable's name.
-    pub place: String,
-    pub cause: String,
-}
-
-impl fmt::Display for Problem {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}: {}", self.place, self.cause)
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {

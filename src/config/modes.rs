@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use anyhow::Context as _;
+
 use crate::advice::built_in_prompt;
 use crate::policy::{Globs, Mode, Policy, Regexes, Shell, Writes};
 use crate::store;
@@ -66,6 +68,13 @@ impl Modes {
         let mut policies: Vec<Policy> = definitions.into_iter().map(|definition| definition.policy).collect();
         policies.dedup();
         Some(Mode { name, policies, auto_allow, base })
+    }
+
+    /// The mode that a user has named.
+    pub fn known(&self, name: &str) -> anyhow::Result<Mode> {
+        let names = || self.all().into_iter().map(|mode| mode.name).collect::<Vec<_>>().join(", ");
+        self.resolve(name)
+            .with_context(|| format!("there is no work mode `{}`; there are {}", name.trim(), names()))
     }
 
     /// A mode that the config no longer defines permits only reading.

@@ -1,24 +1,32 @@
 //! The hook's exit is always 0. A panic, a crash in C, a closed pipe or runaway CPU time ends the
 //! process at once, in silence or with the reply that was set aside for that case.
 
-use std::fs::File;
-use std::io::Write;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 pub use platform::{exit, input};
 
+use crate::store::failures::{Failure, Log};
+use crate::store::ledger::Entry;
+
 const LONGEST_ANSWERING: Duration = Duration::from_secs(if cfg!(debug_assertions) { 8 } else { 2 });
 
 static LAST_WORDS: OnceLock<String> = OnceLock::new();
-/// Once answering has begun: the plain denial, and the ledger with the row that counts it.
-static UNANSWERED: OnceLock<(String, Option<(File, String)>)> = OnceLock::new();
+/// Once answering has begun: the plain denial, and the row that counts it.
+static UNANSWERED: OnceLock<(String, Option<Entry>)> = OnceLock::new();
+static LOG: OnceLock<Log> = OnceLock::new();
+static HAS_FAILED: AtomicBool = AtomicBool::new(false);
 static HAS_SPOKEN: AtomicBool = AtomicBool::new(false);
 
 pub fn install() {
-    std::panic::set_hook(Box::new(|_| give_up()));
+    std::panic::set_hook(Box::new(|_| give_up(Some(Failure::Crash))));
     platform::catch_signals();
+}
+
+/// A failure from here on is counted.
+pub fn count_failures_in(log: Log) {
+    let _ = LOG.set(log);
 }
 
 /// Sets aside the reply to print if the hook fails from here on.
@@ -28,12 +36,12 @@ pub fn if_it_fails(reply: String) {
 
 /// From here on a failure gives `denial`, and so does the clock: answering waits on the disk and uses
 /// several threads, so CPU time is no measure of it.
-pub fn while_answering(denial: String, record: Option<(File, String)>) {
+pub fn while_answering(denial: String, record: Option<Entry>) {
     let _ = UNANSWERED.set((denial, record));
     let watch = || {
         std::thread::sleep(LONGEST_ANSWERING);
         if !HAS_SPOKEN.load(Ordering::SeqCst) {
-            give_up();
+            give_up(Some(Failure::TimeOut));
         }
     };
     if std::thread::Builder::new().spawn(watch).is_ok() {
@@ -52,15 +60,20 @@ pub fn finish(reply: &str) {
 }
 
 /// It runs in a signal handler, so it neither locks nor allocates.
-fn give_up() -> ! {
+fn give_up(failure: Option<Failure>) -> ! {
     if HAS_SPOKEN.swap(true, Ordering::SeqCst) {
         // Another thread may be in the middle of its reply.
         std::thread::sleep(Duration::from_millis(if UNANSWERED.get().is_some() { 20 } else { 0 }));
     } else if let Some((denial, record)) = UNANSWERED.get() {
         platform::print(denial.as_bytes());
-        let _ = record.as_ref().map(|(ledger, row)| { ledger }.write_all(row.as_bytes()));
+        let _ = record.as_ref().map(Entry::append);
     } else if let Some(reply) = LAST_WORDS.get() {
         platform::print(reply.as_bytes());
+    }
+    if let Some((failure, log)) = failure.zip(LOG.get())
+        && !HAS_FAILED.swap(true, Ordering::SeqCst)
+    {
+        let _ = log.note(failure);
     }
     platform::exit()
 }
@@ -72,6 +85,8 @@ mod platform {
     use std::mem::{self, ManuallyDrop, MaybeUninit};
     use std::os::fd::FromRawFd;
     use std::ptr;
+
+    use super::Failure;
 
     /// Counted limits bound the work long before this. It is CPU time, so a busy machine cannot change
     /// a verdict.
@@ -92,13 +107,18 @@ mod platform {
     /// The handler needs a stack of its own to survive the overflow of the main one.
     static mut STACK: MaybeUninit<[u8; STACK_BYTES]> = MaybeUninit::uninit();
 
-    extern "C" fn on_signal(_: libc::c_int) {
-        super::give_up()
+    extern "C" fn on_signal(signal: libc::c_int) {
+        super::give_up(match signal {
+            // The host has stopped listening, or the state cannot be written.
+            libc::SIGPIPE | libc::SIGXFSZ => None,
+            libc::SIGPROF | libc::SIGXCPU => Some(Failure::TimeOut),
+            _ => Some(Failure::Crash),
+        })
     }
 
     pub fn catch_signals() {
         // SAFETY: std has no interface to signals. The structures are plain C data for which
-        // zero is valid, only the kernel uses `STACK`, and the handler calls only `write` and `_exit`.
+        // zero is valid, only the kernel uses `STACK`, and the handler only makes system calls.
         unsafe {
             let stack = libc::stack_t { ss_sp: (&raw mut STACK).cast(), ss_flags: 0, ss_size: STACK_BYTES };
             libc::sigaltstack(&stack, ptr::null_mut());

@@ -1,5 +1,6 @@
 //! `aowlcode-mode hook`: one payload in, at most one reply out, and always exit 0.
 
+mod briefing;
 mod guard;
 mod input;
 mod prompt;
@@ -10,14 +11,21 @@ mod verify;
 use bstr::ByteSlice;
 
 use crate::context::Context;
+use crate::environment::Folders;
 use crate::host::{Event, Host, Payload, Reply};
-use crate::store::lock::Source;
-use crate::store::session::Session;
+use crate::steer;
+use crate::store::failures::Log;
+use crate::store::level::Source;
+use crate::store::session::{Session, SessionId};
 
 /// Runs the hook with the arguments after `hook`. clap is not used: it costs a sixth of the hook's
 /// time, and hosts read its exit status for a usage error as a denial.
 pub fn run<'a>(arguments: impl Iterator<Item = &'a str>) -> ! {
     guard::install();
+    let folders = Folders::find();
+    if let Some(state) = &folders.state {
+        guard::count_failures_in(Log::in_folder(state));
+    }
     let mut words = arguments.flat_map(|word| word.splitn(2, '='));
     let host = match (words.next(), words.next(), words.next()) {
         (None, ..) => Some(Host::default()),
@@ -28,20 +36,21 @@ pub fn run<'a>(arguments: impl Iterator<Item = &'a str>) -> ! {
     if let (Ok(bytes), Some(host)) = (input::read(guard::input()), host)
         && let Some(payload) = host.profile().decode(&bytes.to_str_lossy())
     {
-        answer(host, &payload);
+        answer(host, folders, &payload);
     }
     guard::exit()
 }
 
-fn answer(host: Host, payload: &Payload) {
-    let mut context = Context::of_payload(host, payload.cwd.as_deref(), &payload.session);
+fn answer(host: Host, folders: Folders, payload: &Payload) {
+    let (id, starts) = (SessionId::new(&payload.session), payload.event == Event::SessionStart);
+    let mut context = Context::load(host, folders, id, payload.cwd.as_deref(), starts);
     let reply = match &payload.event {
         // The slash command still answers, so that it can say why nothing else does.
         Event::Prompt(text) => prompt::answer(&mut context, payload, text),
         _ if context.lock.source == Source::Disabled => None,
         Event::BeforeTool(call) => return tool::answer(&mut context, payload, call),
         Event::SessionStart => start_session(&mut context),
-        Event::SubagentStart => context.subagent_briefing().map(Reply::Context),
+        Event::SubagentStart => briefing::for_subagent(&context).map(Reply::Context),
         Event::Stop(last_message) => stop::answer(&mut context, last_message),
     };
     send(host, payload, reply);
@@ -52,15 +61,15 @@ fn send(host: Host, payload: &Payload, reply: Option<Reply>) {
 }
 
 fn start_session(context: &mut Context) -> Option<Reply> {
-    let (told, project) = (context.told_now(), context.scene.project.clone());
+    let (told, project) = (briefing::told_now(context), context.scene.project.clone());
     // A mode that was chosen while the config was broken is not pinned: the repaired config may name another.
     let pinned = (!context.settings.modes.is_incomplete).then(|| told.mode.clone());
-    let _ = context.update_session(|session| {
+    let _ = steer::update(context, |session| {
         session.mode = session.mode.take().or(pinned);
         (session.told, session.project) = (Some(told), project);
     });
     if let Some((state, id)) = context.folders.state.as_deref().zip(context.id.as_ref()) {
         Session::prune(state, id);
     }
-    context.briefing().map(Reply::Context)
+    briefing::whole(context).map(Reply::Context)
 }

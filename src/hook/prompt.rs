@@ -2,7 +2,7 @@
 
 use anyhow::{Context as _, Result, bail};
 
-use crate::NAME;
+use super::briefing;
 use crate::advice::workflow::{self, GRILL_PLAN, GRILL_USER};
 use crate::call::slash_arguments;
 use crate::context::Context;
@@ -10,9 +10,10 @@ use crate::environment::variable;
 use crate::host::{Payload, Reply};
 use crate::policy::Mode;
 use crate::policy::lock::Level;
-use crate::store::lock::Source;
+use crate::store::level::Source;
 use crate::store::session::Goal;
 use crate::terminal::printable_lines;
+use crate::{NAME, status, steer};
 
 const USAGE: &str = "/aowl-mode status | guided | strict | off | default
 /aowl-mode build | ask | plan | debug | prepare | execute | assess, or a mode of your own
@@ -44,9 +45,10 @@ pub fn answer(context: &mut Context, payload: &Payload, text: &str) -> Option<Re
 
 /// The news and any `instructions`. A prompt of the user's own ends a goal and a round of repairs.
 fn tell(context: &mut Context, instructions: Option<String>, is_users: bool) -> Option<Reply> {
-    let (news, told) = (context.news(), context.told_now());
-    let _ = context.update_session(|session| {
-        session.told = Some(told);
+    let (news, told) = (briefing::news(context), briefing::told_now(context));
+    let project = context.scene.project.clone();
+    let _ = steer::update(context, |session| {
+        (session.told, session.project) = (Some(told), project);
         if is_users {
             (session.goal, session.repairs) = (None, session.repairs.map(|_| 0));
         }
@@ -64,7 +66,7 @@ fn is_echo(context: &mut Context, payload: &Payload, arguments: &str) -> bool {
     let prompt = format!("{id} {}", crate::store::fingerprint(arguments));
     let route = format!("{} {}", payload.event_name, variable("CLAUDE_PLUGIN_ROOT").is_some());
     let mut is_echo = false;
-    let _ = context.update_session(|session| {
+    let _ = steer::update(context, |session| {
         is_echo = session.last_command.as_ref().is_some_and(|last| last.0 == prompt && last.1 != route);
         if !is_echo {
             session.last_command = Some((prompt, route));
@@ -78,11 +80,11 @@ fn command(context: &mut Context, arguments: &str) -> Result<Reply> {
     let verb = verb.to_lowercase();
     let answer = match (verb.as_str(), rest) {
         ("" | "status", "") => {
-            context.status_lines().iter().map(|(label, text)| format!("{label}: {text}\n")).collect()
+            status::lines(context).iter().map(|(label, text)| format!("{label}: {text}\n")).collect()
         }
         ("default" | "off" | "guided" | "strict", "") => {
-            context.set_lock(Level::named(&verb))?;
-            format!("lock: {}", context.lock_line())
+            steer::set_lock(context, Level::named(&verb))?;
+            format!("lock: {}", status::lock_line(&context.lock))
         }
         _ if context.lock.source == Source::Disabled => {
             bail!("AOWLCODE_NO_MODE_GATE is set, so no work mode would hold")
@@ -111,9 +113,9 @@ fn first_word(text: &str) -> (&str, &str) {
 }
 
 fn set_mode(context: &mut Context, name: &str) -> Result<String> {
-    context.known_mode(name).map_err(|error| anyhow::anyhow!("{error}. Use:\n{USAGE}"))?;
-    context.set_mode(name)?;
-    Ok(format!("work mode: {}", context.mode_line()))
+    context.settings.modes.known(name).map_err(|error| anyhow::anyhow!("{error}. Use:\n{USAGE}"))?;
+    steer::set_mode(context, name)?;
+    Ok(format!("work mode: {}", status::mode_line(context)))
 }
 
 fn access(context: &mut Context, arguments: &str) -> Result<String> {
@@ -123,17 +125,13 @@ fn access(context: &mut Context, arguments: &str) -> Result<String> {
         "write" => false,
         _ => bail!("use /aowl-mode access PATH read-only, or /aowl-mode access PATH write"),
     };
-    // A path with spaces may be quoted or not.
-    let unquoted =
-        shell_words::split(typed).ok().filter(|words| words.len() == 1).and_then(|mut words| words.pop());
-    let path = context.set_access(unquoted.as_deref().unwrap_or(typed.trim()), is_read_only)?;
+    let path = steer::set_access(context, typed, is_read_only)?;
     Ok(format!("{path} is {} for this session", if is_read_only { "read-only" } else { "writable" }))
 }
 
 fn handed_plan(context: &Context) -> Result<String> {
-    let path = context.plan_path().context("the host gave no session id")?;
-    let plan = context
-        .plan()
+    let path = briefing::plan_path(context).context("the host gave no session id")?;
+    let plan = briefing::plan(context)
         .with_context(|| format!("there is no plan yet in {path}; use /aowl-mode plan and ask for one"))?;
     Ok(workflow::handed_plan(&path, &plan))
 }
@@ -150,20 +148,20 @@ fn grill(context: &Context, whom: &str) -> Result<String> {
 }
 
 fn next(context: &mut Context) -> Result<Reply> {
-    match STEPS.iter().position(|step| *step == context.mode.name).map(|at| STEPS.get(at + 1)) {
+    match STEPS.iter().position(|step| *step == context.limits.mode.name).map(|at| STEPS.get(at + 1)) {
         Some(Some(next)) => step(context, next, "The user has moved on to this step. Begin it."),
         Some(None) => bail!("assess is the last step; /aowl-mode build ends the workflow"),
         None => bail!(
             "`next` steps through {}, and this session is in {}; start with /aowl-mode plan",
             STEPS.join(" → "),
-            context.mode.name
+            context.limits.mode.name
         ),
     }
 }
 
 fn step(context: &mut Context, mode: &str, instruction: &str) -> Result<Reply> {
     let plan = handed_plan(context)?;
-    context.set_mode(mode)?;
+    steer::set_mode(context, mode)?;
     Ok(Reply::Context(format!("{instruction}\n\n{plan}")))
 }
 
@@ -186,6 +184,6 @@ fn goal(context: &mut Context, arguments: &str) -> Result<String> {
     };
     let prompt = super::stop::goal_prompt(context, &goal)
         .context("name an objective, or write a plan with a Goal section first")?;
-    context.update_session(|session| session.goal = Some(goal))?;
+    steer::update(context, |session| session.goal = Some(goal))?;
     Ok(prompt)
 }

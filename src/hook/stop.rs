@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use super::briefing;
 use super::verify;
-use crate::NAME;
 use crate::advice::workflow;
 use crate::context::Context;
 use crate::host::{LastMessage, Reply};
 use crate::store::session::Goal;
+use crate::{NAME, steer};
 
 const MOST_REPAIRS: u32 = 3;
 
@@ -21,12 +22,11 @@ fn after_edits(context: &mut Context) -> Option<Reply> {
     let failure = verify::failure(&command, Path::new(context.scene.roots().next()?));
     let gives_up = failure.is_some() && repairs >= MOST_REPAIRS;
     let repair = (failure.is_some() && !gives_up).then_some(repairs + 1);
-    context
-        .update_session(|session| {
-            session.repairs = repair;
-            session.goal.take_if(|_| gives_up);
-        })
-        .ok()?;
+    steer::update(context, |session| {
+        session.repairs = repair;
+        session.goal.take_if(|_| gives_up);
+    })
+    .ok()?;
     let failure = failure?;
     Some(match repair {
         Some(repair) => Reply::Continue(format!(
@@ -43,7 +43,7 @@ fn towards_goal(context: &mut Context, last_message: &LastMessage) -> Option<Rep
     let prompt = goal_prompt(context, &goal).filter(|_| !is_met && goal.turns_left > 0);
     let next = prompt.as_ref().map(|_| Goal { turns_left: goal.turns_left - 1, ..goal });
     let turns_left = next.as_ref().map_or(0, |goal| goal.turns_left);
-    context.update_session(|session| session.goal = next).ok()?;
+    steer::update(context, |session| session.goal = next).ok()?;
     match prompt {
         Some(prompt) => Some(Reply::Continue(format!(
             "{NAME}: you have not reported the goal met; {turns_left} more turns after this one.\n{prompt}"
@@ -57,7 +57,7 @@ fn towards_goal(context: &mut Context, last_message: &LastMessage) -> Option<Rep
 
 /// The plan is read afresh each time: its Verification holds commands, which are never stored.
 pub fn goal_prompt(context: &Context, goal: &Goal) -> Option<String> {
-    let plan = context.plan().unwrap_or_default();
+    let plan = briefing::plan(context).unwrap_or_default();
     let objective = goal.objective.clone().or_else(|| workflow::section(&plan, "goal"))?;
     Some(workflow::goal_prompt(&objective, workflow::section(&plan, "verification").as_deref()))
 }

@@ -11,8 +11,8 @@ use crate::store::ledger::{self, Row};
 pub fn answer(context: &mut Context, payload: &Payload, call: &Call) {
     let judge = context.judge();
     // The lock fails open; a work mode does not.
-    if context.mode.limits_anything() && call.action.may_change_anything() {
-        let reason = crate::advice::failure(&context.mode.name, &call.tool);
+    if context.limits.mode.limits_anything() && call.action.may_change_anything() {
+        let reason = crate::advice::failure(&context.limits.mode.name, &call.tool);
         guard::if_it_fails(
             judge.host.encode(payload.event_name, &Reply::Permission(Permission::Deny, reason)),
         );
@@ -34,8 +34,7 @@ pub fn answer(context: &mut Context, payload: &Payload, call: &Call) {
     if judgement.stops_lookup()
         && let Some(denial) = judge.reply(call, &judgement)
     {
-        let record =
-            state.and_then(|state| ledger::open(state).ok()).zip(row(&judgement).map(|row| row.line()));
+        let record = state.zip(row(&judgement)).map(|(state, row)| ledger::Entry::new(state, &row));
         guard::while_answering(judge.host.encode(payload.event_name, &denial), record);
         judge.answer(call, &mut judgement, &context.surroundings(payload.bypasses_permissions));
     }
@@ -47,7 +46,7 @@ pub fn answer(context: &mut Context, payload: &Payload, call: &Call) {
         && context.session.repairs.is_none()
         && edits_project(&judgement, &context.scene)
     {
-        let _ = context.update_session(|session| session.repairs = session.repairs.or(Some(0)));
+        let _ = crate::steer::update(context, |session| session.repairs = session.repairs.or(Some(0)));
     }
 }
 

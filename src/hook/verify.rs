@@ -3,8 +3,8 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use crate::terminal::printable;
 
@@ -30,30 +30,12 @@ fn run(command: &str, project: &Path) -> io::Result<Option<String>> {
         .stdin(Stdio::null())
         .stdout(output.try_clone()?)
         .stderr(output.try_clone()?);
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut shell, 0);
-    let ending = match wait(shell.spawn()?)? {
+    let ending = match crate::child::run_within(&mut shell, LONGEST_RUN)? {
         Some(status) if status.success() => return Ok(None),
         Some(status) => format!("[{status}]"),
         None => format!("[stopped after {} seconds]", LONGEST_RUN.as_secs()),
     };
     Ok(Some(trimmed(&mut output)? + &ending))
-}
-
-fn wait(mut child: Child) -> io::Result<Option<ExitStatus>> {
-    let start = Instant::now();
-    while start.elapsed() < LONGEST_RUN {
-        if let Some(status) = child.try_wait()? {
-            return Ok(Some(status));
-        }
-        std::thread::sleep(
-            (start.elapsed() / 10).clamp(Duration::from_millis(1), Duration::from_millis(200)),
-        );
-    }
-    // The shell's own `kill` reaches the whole process group.
-    #[cfg(unix)]
-    Command::new("/bin/sh").args(["-c", &format!("kill -KILL -{}", child.id())]).status()?;
-    child.kill().map(|()| None)
 }
 
 fn trimmed(output: &mut File) -> io::Result<String> {

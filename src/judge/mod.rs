@@ -23,8 +23,6 @@ pub struct Judge<'a> {
     pub session: &'a str,
     pub scene: &'a Scene,
     pub disk: &'a dyn Disk,
-    /// The word that starts this program in the agent's shell. Finding it reads `PATH`.
-    pub own_command: fn(&str) -> String,
 }
 
 #[derive(Debug, Default)]
@@ -155,7 +153,7 @@ impl Judge<'_> {
             toolset: &self.settings.toolset,
             level: self.level,
             scene: self.scene,
-            own_command: (self.own_command)(&self.scene.executable),
+            own_command: self.scene.own_command.clone(),
             window: self.host.tool_name(Tool::Read).zip(self.host.window_call),
             shell_tool: self.host.tool_name(Tool::Shell).unwrap_or("Bash"),
             defers_tools: self.host.defers_tools,

@@ -1,6 +1,6 @@
 //! Which paths are source, and which folders hold code.
 
-use crate::call::{Hole, Scene, Text, path};
+use crate::call::{Hole, Scene, Text, inside_worktree, path};
 use crate::language::Language;
 
 const SOURCE_FOLDERS: [&str; 2] = ["src", "nimcache"];
@@ -69,11 +69,7 @@ impl Layout {
     /// `None` outside the project.
     fn region(&self, scene: &Scene, likely: &str) -> Option<Region> {
         let inside = scene.roots().find_map(|root| path::below(root, likely))?;
-        // Each of the host's worktrees is a project of its own.
-        let inside = match inside.strip_prefix(".claude/worktrees/") {
-            Some(worktree) => worktree.split_once('/').map_or("", |(_, inside)| inside),
-            None => inside,
-        };
+        let inside = inside_worktree(inside).unwrap_or(inside);
         let mut end = 0;
         for component in path::components(inside) {
             end += usize::from(end > 0) + component.len();

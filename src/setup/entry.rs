@@ -140,7 +140,7 @@ fn aim(handler: &mut Handler, target: &Target, executable: &str) -> Result<()> {
         "this hook needs a POSIX shell; on Windows, only `install --host claude` is supported"
     );
     // Gemini expands `$NAME` anywhere in its settings, even inside the shell's quotes.
-    let program = shell_words::quote(program).replace('$', "$''");
+    let program = crate::call::quote(program).replace('$', "$''");
     let arguments = handler.args.take().unwrap_or_default().join(" ");
     let condition = if target.host == Host::Claude { UNLESS_IN_COPILOT } else { "" };
     handler.command = format!("{condition}{program} {arguments} --host {}{NEVER_FAIL}", profile.name);

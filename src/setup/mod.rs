@@ -21,7 +21,7 @@ pub use install::install;
 pub use uninstall::{is_still_used, uninstall};
 
 use crate::NAME;
-use crate::environment::{self, Folders};
+use crate::environment::Folders;
 use crate::host::{Host, Profile};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -63,10 +63,10 @@ impl Machine {
         let absolute = |path: Option<PathBuf>| anyhow::Ok(path::absolute(path.context("HOME is not set")?)?);
         let executable = env::current_exe().context("cannot find this program's own path")?;
         Ok(Self {
+            project: crate::project::of_command(&env::current_dir()?, &folders),
             config: absolute(folders.user_config())?,
             receipt: absolute(folders.state)?.join("installed.json"),
             home: absolute(folders.home)?,
-            project: environment::project_around(&env::current_dir()?),
             executable: executable.to_str().context("this program's path is not UTF-8; move it")?.to_owned(),
         })
     }

@@ -1,27 +1,28 @@
 //! The ledger: one line of JSON for each intercept. It never holds command text.
 //!
-//! A hook appends its row in one write, under a shared lock. When the file is full, one process takes
+//! A hook appends its row in one write, under a shared lock on a file beside it. When the file is full, one process takes
 //! the lock alone, folds the old rows into counts, and renames the result into place.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, Datelike, Local};
 use serde::{Deserialize, Serialize};
 
-use super::{VERSION, atomic};
+use super::VERSION;
+use super::atomic::{self, Durability};
 
 const FILE: &str = "ledger.jsonl";
+const LOCK: &str = "ledger.lock";
 /// The size at which the ledger is folded, and the most that its counts may then take.
 pub const FULL_BYTES: u64 = 512 * 1024;
 const FOLDED_BYTES: usize = 256 * 1024;
 /// The newest rows stay whole, so that a call which reaches the hook twice still counts once.
 const WHOLE_ROWS: usize = 128;
 const LONGEST_PROJECT: usize = 512;
-const MOST_REOPENINGS: usize = 100;
 const ROW_START: &str = r#"{"v":"#;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -110,37 +111,37 @@ impl Ledger {
 }
 
 pub fn append(state: &Path, row: &Row) -> io::Result<()> {
-    let (mut file, bytes) = locked(state, File::try_lock_shared)?;
-    file.write_all(row.line().as_bytes())?;
-    drop(file);
+    let sharing = super::lock(&state.join(LOCK), File::try_lock_shared)?;
+    let bytes = Entry::new(state, row).append()?;
+    drop(sharing);
     if bytes > FULL_BYTES { compact(state) } else { Ok(()) }
 }
 
-/// Without the lock, which only a dying process may do without.
-pub fn open(state: &Path) -> io::Result<File> {
-    let open = || super::open(&state.join(FILE), OpenOptions::new().read(true).append(true).create(true));
-    open().or_else(|_| super::create_private_folder(state).and_then(|()| open()))
+/// A row that is ready to be written.
+pub struct Entry {
+    file: PathBuf,
+    line: String,
+}
+
+impl Entry {
+    pub fn new(state: &Path, row: &Row) -> Self {
+        Self { file: state.join(FILE), line: row.line() }
+    }
+
+    /// Gives the ledger's new size. It takes no lock, which only a dying process may do without.
+    pub fn append(&self) -> io::Result<u64> {
+        let mut file = super::open_in_private_folder(
+            &self.file,
+            OpenOptions::new().read(true).append(true).create(true),
+        )?;
+        file.write_all(self.line.as_bytes())?;
+        Ok(file.metadata()?.len())
+    }
 }
 
 pub fn reset(state: &Path) -> io::Result<()> {
-    let _lock = locked(state, File::try_lock)?;
-    atomic::write(&state.join(FILE), b"")
-}
-
-/// The open ledger and its size. The lock lasts until the file is dropped.
-fn locked(state: &Path, try_lock: fn(&File) -> Result<(), fs::TryLockError>) -> io::Result<(File, u64)> {
-    for _ in 0..MOST_REOPENINGS {
-        let file = open(state)?;
-        super::wait_for(|| try_lock(&file))?;
-        let metadata = file.metadata()?;
-        // While this process waited, another may have renamed a new ledger into place.
-        #[cfg(unix)]
-        if std::os::unix::fs::MetadataExt::nlink(&metadata) == 0 {
-            continue;
-        }
-        return Ok((file, metadata.len()));
-    }
-    Err(io::Error::other("the ledger keeps being replaced"))
+    let _lock = super::lock(&state.join(LOCK), File::try_lock)?;
+    atomic::write_state(&state.join(FILE), b"", Durability::Synced)
 }
 
 fn regular(file: File) -> io::Result<File> {
@@ -152,8 +153,8 @@ fn regular(file: File) -> io::Result<File> {
 }
 
 fn compact(state: &Path) -> io::Result<()> {
-    let (_lock, bytes) = locked(state, File::try_lock)?;
-    if bytes <= FULL_BYTES {
+    let _lock = super::lock(&state.join(LOCK), File::try_lock)?;
+    if fs::metadata(state.join(FILE))?.len() <= FULL_BYTES {
         return Ok(());
     }
     let ledger = Ledger::read(state)?;
@@ -171,7 +172,7 @@ fn compact(state: &Path) -> io::Result<()> {
             break;
         }
     }
-    atomic::write(&state.join(FILE), (text(&old) + &text(&whole)).as_bytes())
+    atomic::write_state(&state.join(FILE), (text(&old) + &text(&whole)).as_bytes(), Durability::Synced)
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

@@ -1,17 +1,22 @@
 //! What is kept between calls: the lock's level, each session's state, and the ledger.
 
 pub mod atomic;
+pub mod failures;
 pub mod ledger;
-pub mod lock;
+pub mod level;
 pub mod session;
 
-use std::fs::{DirBuilder, File, OpenOptions};
+use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
 use std::io::{self, Read};
 use std::path::Path;
+use std::time::Duration;
 
 /// The version of the formats in the state folder.
 const VERSION: u32 = 1;
 const LARGEST_TEXT: u64 = 1 << 20;
+/// A stopped process must not hold up every tool call, so no wait for another lasts over two seconds.
+const WAIT: Duration = Duration::from_millis(1);
+const MOST_WAITS: usize = 2_000;
 
 /// A small file's text without its byte-order mark, or `None` if there is no such file.
 pub fn read_text(path: &Path) -> io::Result<Option<String>> {
@@ -61,13 +66,36 @@ fn create_private_folder(folder: &Path) -> io::Result<()> {
     builder.recursive(true).create(folder)
 }
 
-/// Waits for a file lock, but not for ever: a stopped process must not hold up every tool call.
-fn wait_for(mut try_lock: impl FnMut() -> Result<(), std::fs::TryLockError>) -> io::Result<()> {
-    for _ in 0..2_000 {
-        match try_lock() {
-            Err(std::fs::TryLockError::WouldBlock) => std::thread::sleep(std::time::Duration::from_millis(1)),
-            // A file system without locks is still worth writing to.
-            _ => return Ok(()),
+/// Makes the file's folder too, if it has to.
+fn open_in_private_folder(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
+    open(path, options).or_else(|error| {
+        create_private_folder(path.parent().ok_or(error)?)?;
+        open(path, options)
+    })
+}
+
+fn remove(file: &Path) -> io::Result<()> {
+    fs::remove_file(file)
+        .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+}
+
+/// Makes way for a file or folder of ours, and destroys nothing.
+fn set_aside(path: &Path) -> io::Result<()> {
+    fs::rename(path, path.with_extension(format!("damaged-{}", chrono::Utc::now().timestamp_micros())))
+}
+
+/// Holds the lock on `file` until the result is dropped. The file is only ever locked: Windows forbids a
+/// write under a shared lock, and a file that is replaced would take its lock with it.
+fn lock(file: &Path, try_lock: fn(&File) -> Result<(), TryLockError>) -> io::Result<Option<File>> {
+    // A file system without locks is still worth writing to.
+    let Ok(lock) = open_in_private_folder(file, OpenOptions::new().read(true).write(true).create(true))
+    else {
+        return Ok(None);
+    };
+    for _ in 0..MOST_WAITS {
+        match try_lock(&lock) {
+            Err(TryLockError::WouldBlock) => std::thread::sleep(WAIT),
+            _ => return Ok(Some(lock)),
         }
     }
     Err(io::Error::other("another process has held the state folder's lock for two seconds"))

@@ -1,13 +1,14 @@
 //! One session's state: its work mode, and what it has been told.
 
-use std::fs::{self, OpenOptions};
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::{VERSION, atomic};
+use super::VERSION;
+use super::atomic::{self, Durability};
 use crate::policy::lock::Level;
 use crate::policy::{Access, Mode, Policy};
 
@@ -33,6 +34,11 @@ impl SessionId {
 
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// Relative to the project.
+    pub fn plan_file(&self) -> String {
+        [".aowlcode/plans/", &self.0, ".md"].concat()
     }
 
     fn file(&self, state: &Path) -> PathBuf {
@@ -81,6 +87,11 @@ pub struct Goal {
 }
 
 impl Session {
+    /// What is stored of a session, if anything is.
+    pub fn of(state: Option<&Path>, id: Option<&SessionId>) -> Self {
+        state.zip(id).and_then(|(state, id)| Self::read(state, id).ok()).unwrap_or_default()
+    }
+
     pub fn read(state: &Path, id: &SessionId) -> io::Result<Self> {
         Self::read_file(&id.file(state))
     }
@@ -91,16 +102,13 @@ impl Session {
 
     /// Changes the stored state under a lock, so that a hook and a toggle cannot undo each other.
     pub fn update(state: &Path, id: &SessionId, change: impl FnOnce(&mut Self)) -> io::Result<Self> {
-        super::create_private_folder(&state.join(FOLDER))?;
-        let lock =
-            super::open(&state.join(FOLDER).join(".lock"), OpenOptions::new().append(true).create(true))?;
-        super::wait_for(|| lock.try_lock())?;
+        let _lock = super::lock(&state.join(FOLDER).join(".lock"), File::try_lock)?;
         let before = Self::read(state, id).unwrap_or_default();
         let mut session = before.clone();
         change(&mut session);
         if session != before {
             session.version = VERSION;
-            atomic::write_quickly(&id.file(state), &serde_json::to_vec(&session)?)?;
+            atomic::write_state(&id.file(state), &serde_json::to_vec(&session)?, Durability::Cached)?;
         }
         Ok(session)
     }

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
 use super::traversal::{is_in_view, is_worktree_of};
+use crate::call::inside_worktree;
+use crate::call::path::slashed;
 use crate::environment::{Folders, expand_tilde};
 use crate::host::ReadRules;
 use crate::language::Language;
@@ -57,7 +59,8 @@ impl Scope {
         // Each worktree of the project is a project to the agent inside it, wherever it is kept.
         let is_worktree = |folder: &&Path| {
             let is_linked = || folder.join(".git").is_file() && is_worktree_of(folder, &project);
-            folder.parent().is_some_and(|parent| parent == project.join(".claude/worktrees")) || is_linked()
+            let inside = folder.strip_prefix(&project).unwrap_or(folder).to_string_lossy();
+            inside_worktree(&slashed(&inside)) == Some("") || is_linked()
         };
         let worktree = cwd.ancestors().take_while(|folder| !project.starts_with(folder)).find(is_worktree);
         let project = worktree.map_or(project.clone(), Path::to_owned);
@@ -93,9 +96,7 @@ impl Scope {
     /// Where a path leads from the current folder, if the host lets the agent read there.
     pub fn place(&self, typed: &Path) -> Result<Place, Refusal> {
         let joined = self.cwd.join(typed);
-        let named = PathBuf::from(crate::call::path::normalize(&crate::call::path::slashed(
-            &joined.to_string_lossy(),
-        )));
+        let named = PathBuf::from(crate::call::path::normalize(&slashed(&joined.to_string_lossy())));
         let (real, is_folder) = (fs::canonicalize(&joined), joined.is_dir());
         let known = real.as_deref().unwrap_or(&named);
         if self.rules.forbids(&named, is_folder) || self.rules.forbids(known, is_folder) {

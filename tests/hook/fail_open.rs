@@ -6,7 +6,7 @@ use std::process::Stdio;
 use serde_json::json;
 
 use crate::hostile;
-use crate::support::{BINARY, World, has};
+use crate::support::{BINARY, Said, World, has};
 
 const GREP: &str = "grep -rn x src";
 
@@ -89,18 +89,23 @@ fn heavy_commands_are_judged_within_half_a_gigabyte() {
     let world = World::new();
     world.mode("debug");
     for command in hostile::heavy() {
+        // Only a hook that has got through the command, or to a stated limit, has this to say of it.
+        let command = format!("{command}\nrm -r {}", shell_words::quote(world.project.to_str().unwrap()));
         let mut capped = assert_cmd::Command::from_std(world.process("/bin/sh"));
         capped
             .args(["-c", "ulimit -v 524288; exec \"$0\" hook", BINARY])
             .write_stdin(world.bash_payload(&command));
-        let reply =
-            String::from_utf8(capped.assert().code(0).stderr("").get_output().stdout.clone()).unwrap();
-        assert!(!reply.contains("failed or ran out of time"), "{}", &command[..20]);
+        let said = Said::of(&capped.assert().code(0).stderr("").get_output().stdout);
+        let is_judged = [" writes ", "past the limit of", "cannot be read as Bash"]
+            .iter()
+            .any(|cause| said.text().contains(cause));
+        assert!(said.verdict() == "deny" && is_judged, "{}: {}", &command[..20], said.text());
     }
+    assert_eq!(world.status()["failures"], json!({"crashes": 0, "time_outs": 0, "last": null}));
 }
 
 #[test]
-fn a_crash_or_a_closed_pipe_exits_zero() {
+fn a_crash_or_a_closed_pipe_exits_zero_and_a_crash_is_counted() {
     let world = World::new();
     for signal in ["SEGV", "ABRT", "BUS", "PROF"] {
         let mut child =
@@ -124,4 +129,9 @@ fn a_crash_or_a_closed_pipe_exits_zero() {
     drop(child.stdout.take());
     child.stdin.take().unwrap().write_all(world.bash_payload(GREP).as_bytes()).unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(0));
+    has(&world.run(&[]), &["the hook crashed 3 times and ran out of time 1 time in the last 7 days"]);
+    world.run(&["stats", "--reset"]);
+    assert_eq!(world.status()["failures"]["crashes"], 0);
+    world.write(world.state().join("failures.log"), "1000000000 crash\nx\n");
+    assert_eq!(world.status()["failures"]["crashes"], 0);
 }

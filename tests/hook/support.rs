@@ -23,6 +23,10 @@ pub fn rows(path: &Path) -> Vec<Value> {
 pub struct Said(pub Value);
 
 impl Said {
+    pub fn of(output: &[u8]) -> Self {
+        Self(if output.is_empty() { Value::Null } else { serde_json::from_slice(output).unwrap() })
+    }
+
     /// `pass`, `deny`, `ask` or `allow`.
     pub fn verdict(&self) -> &str {
         let places = ["/hookSpecificOutput/permissionDecision", "/permissionDecision", "/decision"];
@@ -171,7 +175,7 @@ impl World {
             .get_output()
             .stdout
             .clone();
-        Said(if output.is_empty() { Value::Null } else { serde_json::from_slice(&output).unwrap() })
+        Said::of(&output)
     }
 
     pub fn payload(&self, event: &str, mut fields: Value) -> String {

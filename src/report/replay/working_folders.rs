@@ -5,7 +5,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use crate::call::{Action, Call, Scene, path};
-use crate::context::scene;
+use crate::project::scene;
 
 const MOST_REMEMBERED: usize = 1_000;
 /// No system has a longer path, and the search for a checkout above one takes quadratic time.

@@ -1,11 +1,10 @@
 //! Runs an installed command line as its host would, on a call that the lock must deny.
 
 use std::fs::{self, File};
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use crate::host::{Moment, Permission, Profile, Reply, Tool};
@@ -31,7 +30,8 @@ pub fn denies_a_grep(handler: &Handler, profile: &Profile) -> Result<()> {
         Some(args) => (handler.command.as_str(), args.clone()),
         None => ("/bin/sh", vec!["-c".to_owned(), handler.command.clone()]),
     };
-    let child = Command::new(program)
+    let mut command = Command::new(program);
+    command
         .args(arguments)
         .current_dir(folder)
         .envs(
@@ -43,10 +43,10 @@ pub fn denies_a_grep(handler: &Handler, profile: &Profile) -> Result<()> {
         .env_remove("COPILOT_PROJECT_DIR")
         .stdin(File::open(folder.join("payload"))?)
         .stdout(File::create(folder.join("reply"))?)
-        .stderr(Stdio::null())
-        .spawn()
-        .context("it does not start")?;
-    let status = wait_for(child)?;
+        .stderr(Stdio::null());
+    let status = crate::child::run_within(&mut command, PATIENCE)
+        .context("it does not start")?
+        .with_context(|| format!("it did not answer in {} s", PATIENCE.as_secs()))?;
     ensure!(status.success(), "it ended with {status}");
     let reply = fs::read(folder.join("reply"))?;
     ensure!(!reply.is_empty(), "it let a grep of src through");
@@ -55,18 +55,6 @@ pub fn denies_a_grep(handler: &Handler, profile: &Profile) -> Result<()> {
     let is_denial = serde_json::from_slice(&reply).is_ok_and(|reply| has_shape(&reply, &denial));
     ensure!(is_denial, "its answer is not in {}'s format", profile.title);
     Ok(())
-}
-
-fn wait_for(mut child: Child) -> Result<ExitStatus> {
-    let start = Instant::now();
-    while start.elapsed() < PATIENCE {
-        if let Some(status) = child.try_wait()? {
-            return Ok(status);
-        }
-        thread::sleep(Duration::from_millis(2));
-    }
-    child.kill()?;
-    bail!("it did not answer in {} s", PATIENCE.as_secs())
 }
 
 /// Whether `value` has all of `shape`, where an empty string stands for any text.

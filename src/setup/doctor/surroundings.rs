@@ -7,11 +7,12 @@ use crate::context::Context;
 use crate::host::Host;
 use crate::setup::toolset::BUILTIN;
 use crate::setup::{Machine, server};
-use crate::store::lock::Source;
+use crate::status::{self, Status};
+use crate::store::level::Source;
 
 pub fn examine(machine: &Machine, wired: &[Host]) -> Vec<Finding> {
     let context = Context::of_command(None);
-    let status = context.status();
+    let status = Status::of(&context);
     let mut findings: Vec<_> = status
         .problems
         .into_iter()
@@ -31,7 +32,7 @@ pub fn examine(machine: &Machine, wired: &[Host]) -> Vec<Finding> {
             what: "the whole hook is turned off".into(),
             fix: "unset AOWLCODE_NO_MODE_GATE".into(),
         },
-        _ => Finding::Fine(format!("the lock is {}", context.lock_line())),
+        _ => Finding::Fine(format!("the lock is {}", status::lock_line(&context.lock))),
     });
     findings.extend(toolset(machine, &status.toolset, wired));
     findings

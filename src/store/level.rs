@@ -1,15 +1,16 @@
 //! The lock's level: a stored choice that lapses, over a baseline from the environment.
 
+use std::io;
 use std::path::Path;
-use std::{fs, io};
 
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::{VERSION, atomic};
-use crate::config::Problem;
+use super::VERSION;
+use super::atomic::{self, Durability};
 use crate::environment::{flag, variable};
 use crate::policy::lock::Level;
+use crate::problem::Problem;
 
 const FILE: &str = "lock.json";
 const USUAL_HOURS: f64 = 12.0;
@@ -43,6 +44,8 @@ pub struct LockState {
     pub baseline: Level,
     /// A stored choice that has run out.
     pub lapsed: Option<Level>,
+    /// `AOWLCODE_NO_SRC_GUARD`
+    pub limits_only_nif: bool,
     pub problems: Vec<Problem>,
 }
 
@@ -54,9 +57,18 @@ impl LockState {
         let hours =
             checked("AOWLCODE_MODE_TTL_HOURS", "a number of hours, such as 12 or 0.5", hours, &mut problems);
         let is_disabled = is_set("AOWLCODE_NO_MODE_GATE", &mut problems);
+        let limits_only_nif = is_set("AOWLCODE_NO_SRC_GUARD", &mut problems);
         let baseline = chosen.unwrap_or_default();
         let source = if chosen.is_some() { Source::Environment } else { Source::Default };
-        let mut lock = Self { level: baseline, source, expires_at: None, baseline, lapsed: None, problems };
+        let mut lock = Self {
+            level: baseline,
+            source,
+            expires_at: None,
+            baseline,
+            lapsed: None,
+            limits_only_nif,
+            problems,
+        };
         if let Some(file) = state.map(|state| state.join(FILE))
             && let Err(cause) = lock.take_stored(&file, hours.unwrap_or(USUAL_HOURS))
         {
@@ -89,18 +101,12 @@ impl LockState {
 
 /// Stores a level, or with `None` forgets the stored one.
 pub fn write(state: &Path, level: Option<Level>) -> io::Result<()> {
-    let Some(mode) = level else {
-        return fs::remove_file(state.join(FILE))
-            .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) });
-    };
-    super::create_private_folder(state)?;
-    atomic::write(
-        &state.join(FILE),
-        &serde_json::to_vec(&Stored { version: VERSION, mode, set_at: Utc::now() })?,
-    )
+    let Some(mode) = level else { return super::remove(&state.join(FILE)) };
+    let stored = Stored { version: VERSION, mode, set_at: Utc::now() };
+    atomic::write_state(&state.join(FILE), &serde_json::to_vec(&stored)?, Durability::Synced)
 }
 
-pub fn is_set(name: &str, problems: &mut Vec<Problem>) -> bool {
+fn is_set(name: &str, problems: &mut Vec<Problem>) -> bool {
     checked(name, "1 or 0", flag, problems).unwrap_or(false)
 }
 

@@ -1,0 +1,79 @@
+//! Changes that a user asks for, by a command or a slash command alike.
+
+use std::path::Path;
+
+use anyhow::{Context as _, Result};
+
+use crate::call::path;
+use crate::context::Context;
+use crate::environment::expand_tilde;
+use crate::policy::lock::Level;
+use crate::policy::{Access, Mode, Policy};
+use crate::store::level::{self, LockState};
+use crate::store::session::Session;
+
+/// `None` goes back to the baseline.
+pub fn set_lock(context: &mut Context, level: Option<Level>) -> Result<()> {
+    let state = context.state_folder()?;
+    level::write(state, level).with_context(|| cannot_write(state))?;
+    context.lock = LockState::read(Some(state));
+    Ok(())
+}
+
+pub fn set_mode(context: &mut Context, name: &str) -> Result<()> {
+    let name = context.settings.modes.known(name)?.name;
+    update(context, |session| {
+        if session.mode.as_ref() != Some(&name) {
+            (session.mode, session.held) = (Some(name), None);
+        }
+    })
+}
+
+/// Returns the absolute path that was marked.
+pub fn set_access(context: &mut Context, typed: &str, is_read_only: bool) -> Result<String> {
+    let path = typed_path(context, typed).trim_end_matches("/**").to_owned();
+    anyhow::ensure!(
+        !path.contains('*'),
+        "`access` takes a file or a folder; globs go in the config's `read_only`"
+    );
+    update(context, |session| {
+        session.access.retain(|earlier| path::below(&path, &earlier.path).is_none());
+        session.access.push(Access { path: path.clone(), is_read_only });
+    })?;
+    Ok(path)
+}
+
+/// The absolute form of a path in a prompt, where it may be quoted or not, and marked with `@`.
+pub fn typed_path(context: &Context, typed: &str) -> String {
+    let typed = typed.trim().trim_start_matches('@');
+    let words = shell_words::split(&path::slashed(typed)).ok();
+    let unquoted = words.filter(|words| words.len() == 1).and_then(|mut words| words.pop());
+    let expanded = expand_tilde(unquoted.as_deref().unwrap_or(typed), context.folders.home.as_deref());
+    path::normalize(&path::join(&context.scene.cwd, &path::slashed(&expanded.to_string_lossy())))
+}
+
+/// Stores a change to the session, and brings the limits up to date with it.
+pub fn update(context: &mut Context, change: impl FnOnce(&mut Session)) -> Result<()> {
+    let (state, settings) = (context.state_folder()?, &context.settings);
+    let id = context.id.as_ref().context("the host gave no session id")?;
+    let session = Session::update(state, id, |session| {
+        change(session);
+        if !settings.modes.is_incomplete {
+            let name = session.mode.as_deref().or(settings.active_mode.as_deref()).unwrap_or(Mode::DEFAULT);
+            let mode = settings.modes.resolve_or_closed(name);
+            let is_built_in =
+                Policy::built_in(&mode.name).as_slice() == mode.policies && settings.read_only.is_empty();
+            session.held = (!is_built_in).then(|| (mode.policies, settings.read_only.clone()));
+        }
+    });
+    let session = session.with_context(|| cannot_write(state))?;
+    context.adopt(session);
+    Ok(())
+}
+
+fn cannot_write(state: &Path) -> String {
+    format!(
+        "cannot write to {} (inside an agent's sandbox, type the /aowl-mode command instead)",
+        state.display()
+    )
+}
