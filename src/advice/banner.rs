@@ -17,11 +17,9 @@ const SHORT_ADVICE: &str =
     "Each line read costs again every turn: locate first, read only the deciding lines, batch, stop.\n";
 
 /// The built-in commands' rows, with the forms that a template cannot show.
-const COMMANDS: [(Question, &str); 5] = [
-    (
-        Question::Text,
-        "search PATTERN [PATH…]: grep's flags, or --files; gives each match's declaration and range",
-    ),
+const COMMANDS: [(Question, &str); 6] = [
+    (Question::Text, "search REGEX [PATH…]: takes grep's flags; gives each match's declaration and range"),
+    (Question::Files, "search --files GLOB: file names"),
     (Question::Symbol, "symbols NAME… or 'pat*': declarations; --uses adds callers, --depth 2 theirs"),
     (Question::Body, "show --skim FILE:10-40,90-120 FILE:NAME NAME…: many at once; drop --skim to edit"),
     (Question::Outline, "outline FILE [--public], or FOLDER for a map"),

@@ -19,7 +19,7 @@ pub fn search_names(scope: &Scope, query: &Query) -> Result<Answer> {
     let paths: Vec<String> = found.iter().map(|(visit, ())| scope.label(&visit.path)).collect();
     list_paths(&mut page, &paths, query.paging.skip);
     if paths.is_empty() {
-        page.note("no such files");
+        page.note("no file has such a name; -l lists files by their text");
     }
     Ok(page.finish(!paths.is_empty()))
 }
