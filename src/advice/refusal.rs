@@ -2,7 +2,7 @@
 
 use super::{Adviser, Question, excerpt};
 use crate::NAME;
-use crate::call::{Call, Doubt, Effect, Segment, Steering, Target, path};
+use crate::call::{Call, Doubt, Effect, Mishap, Premise, Segment, Steering, Target, path};
 use crate::policy::lock::Level;
 use crate::policy::{Decision, Finding, Globs, Mode, Policy, Regexes, Rule, Shell, Writes};
 
@@ -39,25 +39,49 @@ pub fn describe(effect: &Effect, folder: &str) -> String {
                 "writes a path that is only known as it runs".into()
             }
         }
+        Effect::WriteSome(selection) if selection.spans_checkout => {
+            "may rewrite any file of the checkout".into()
+        }
+        Effect::WriteSome(selection) => format!("may write {}", place(&selection.within)),
+        Effect::Patch { file, .. } => format!("writes the files that {} names", place(file)),
+        Effect::Otherwise(mishaps, effect) => {
+            let cause = mishaps.first().map_or(String::new(), |mishap| match mishap {
+                Mishap::NoFolder(path) | Mishap::NoEntry(path) => format!("{} is not there", place(path)),
+                Mishap::Unmakable(path) | Mishap::Taken(path) => format!("{} cannot be made", place(path)),
+            });
+            format!("{} if {cause}", describe(effect, folder))
+        }
+        Effect::Refresh => "adds to what the repository stores".into(),
+        Effect::AwaitsInput => "would run whatever is typed at it later".into(),
+        Effect::Presumes(Premise::Exists, file) => format!("creates {} if it is not there", place(file)),
+        Effect::Presumes(Premise::NoModule(_), folder) => {
+            format!("would run a module in {} that has the name of one of Python's own", place(folder))
+        }
+        Effect::Presumes(Premise::NoSetting { file, .. }, _) => {
+            format!("obeys a `{file}` in its folder, which can make it run a program or write")
+        }
+        Effect::Presumes(Premise::CurrentLock, _) => "rewrites Cargo.lock if that is out of date".into(),
         Effect::Link => "may make a link".into(),
         Effect::Change(Some(_)) => "changes files or a repository".into(),
-        Effect::Change(None) => "changes something".into(),
+        Effect::Change(None) => "changes something outside the project".into(),
         Effect::Network => "uses the network".into(),
         Effect::Steer(Steering::Mode { name, .. }) => {
             format!("sets the work mode to {}", excerpt(&name.to_string(), 40))
         }
         Effect::Steer(Steering::Rewire) => format!("may change how {NAME} is set up"),
         Effect::OwnRead => "only reads".into(),
-        Effect::BareNames(_) => {
-            "passes file names that could be taken for options (start them with ./)".into()
-        }
+        Effect::BareNames(_) => "passes file names that could be taken for options".into(),
         Effect::Opaque(Doubt::Program) => "runs a program whose effects are not known".into(),
         Effect::Opaque(Doubt::Option(option)) => {
             format!("uses {}, whose effects are not known", excerpt(option, 40))
         }
-        Effect::Opaque(Doubt::Word) => {
-            "has a word that is only known as it runs (write it out, or quote it after --)".into()
+        Effect::Opaque(Doubt::Helper(option)) => {
+            format!("uses {}, which can run other code", excerpt(option, 40))
         }
+        Effect::Opaque(Doubt::Environment(name)) => {
+            format!("hands {} to programs, and what they do with it is not known", excerpt(name, 40))
+        }
+        Effect::Opaque(Doubt::Word) => "has a word that is only known as it runs".into(),
         Effect::Opaque(Doubt::Script) => "runs a script whose effects are not known".into(),
         Effect::Opaque(Doubt::Variable(name)) => {
             format!("sets {}, which changes what programs do", excerpt(name, 40))
@@ -65,6 +89,22 @@ pub fn describe(effect: &Effect, folder: &str) -> String {
         Effect::Opaque(Doubt::Syntax) => "cannot be read as Bash".into(),
         Effect::Opaque(Doubt::Limit(limit)) => format!("cannot be judged: it is past the limit of {limit}"),
     }
+}
+
+/// Another way to put the command, where one is known to work.
+fn rewording(effect: &Effect) -> Option<&'static str> {
+    Some(match effect {
+        Effect::Otherwise(..) => "Join `cd` to what follows with `&&`, or use absolute paths.",
+        Effect::BareNames(_) => "Start the names with `./`.",
+        Effect::Presumes(Premise::NoModule(_), _) => "Add `-I` after `python3`.",
+        Effect::Presumes(Premise::CurrentLock, _) => "Add `--locked`.",
+        Effect::Opaque(Doubt::Word) => "Write the word out, or quote it after `--`.",
+        Effect::Opaque(Doubt::Option(_) | Doubt::Helper(_) | Doubt::Environment(_)) => "Try it without that.",
+        Effect::Opaque(Doubt::Variable(_)) => "Leave it as it is, or give your own variable another name.",
+        Effect::Opaque(Doubt::Syntax | Doubt::Limit(_)) => "Try a shorter, plainer command.",
+        Effect::AwaitsInput => "Give it all its input in the command, with `-c` or a here-document.",
+        _ => return None,
+    })
 }
 
 /// What a mode permits, in a line.
@@ -148,6 +188,19 @@ impl Adviser<'_> {
                 format!("{tool} is not known to only read; `read_only_tools` in the config can say so."),
             ),
             Rule::ReadOnlyPath => ("a write to a read-only path", did(", and that is marked read-only.")),
+            Rule::MayWrite => (
+                "what may write a read-only path",
+                match &finding.effect {
+                    Some(Effect::Write(target)) if target.joined.literal().is_some() => {
+                        format!(
+                            "{subject} {}, which is marked read-only.",
+                            deed.replacen("writes", "may write", 1)
+                        )
+                    }
+                    _ => did(", so it may reach a path that is marked read-only."),
+                },
+            ),
+            Rule::UnseenInput => ("input that it cannot check", did(".")),
             Rule::Loosening => ("a change to its own limits", did(", which could loosen the mode.")),
             Rule::Unprovable => ("what it cannot prove harmless", did(".")),
             Rule::Network => ("use of the network", did(".")),
@@ -157,12 +210,16 @@ impl Adviser<'_> {
             return format!("{title} mode needs the user's approval: {why}");
         }
         let until = match finding.rule {
-            Rule::ReadOnlyPath => {
+            Rule::ReadOnlyPath | Rule::MayWrite => {
                 "the user changes the mode or that path's access (`/aowl-mode access PATH write`)"
             }
             _ => "the user changes the mode (`/aowl-mode build`)",
         };
+        let (in_shell, scratch) = (call.action.command().is_some(), ": > \"$TMPDIR\"/scratch".to_owned());
+        let reworded = finding.effect.as_ref().and_then(rewording);
         let way = match finding.rule {
+            _ if let Some(way) = reworded => way.to_owned(),
+            Rule::MayWrite => "Name the files to change, and leave the read-only ones out.".to_owned(),
             Rule::Unprovable if self.level != Level::Strict => {
                 "Commands that provably only read still run; for the rest, tell the user what you would have run.".to_owned()
             }
@@ -176,6 +233,9 @@ impl Adviser<'_> {
             }
             Rule::Write if !writable.is_empty() => {
                 format!("You may write {}.", excerpt(&writable.join(", "), 140))
+            }
+            Rule::Write if in_shell && self.passes.is_some_and(|passes| passes(&Call::shell(self.shell_tool, scratch))) => {
+                "Scratch files may go in the temp folder; for the rest, tell the user what you would have done.".to_owned()
             }
             _ => "Go on with what the mode allows, and tell the user what you would have done.".to_owned(),
         };

@@ -1,6 +1,7 @@
 //! What a call does, in the terms that policies and advice need.
 
-use super::{Text, path};
+use super::diff::Strip;
+use super::{Mishap, Premise, Selection, Text, Transfer, path};
 
 /// One simple command that the shell would run, or the whole of any other call.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,37 +26,73 @@ pub enum Effect {
     Write(Target),
     /// Writes a path and everything below it, as `rm -r` does.
     WriteTree(Target),
-    /// Replaces `destination`, or the `names` in it if it is a folder, as `cp` does.
+    /// Replaces `destination`, or paths in it if it is a folder, as `cp` does.
     WriteInto {
         destination: Target,
-        names: Vec<Text>,
+        transfer: Transfer,
     },
+    WriteSome(Box<Selection>),
+    /// Writes the paths that a file of diffs names.
+    Patch {
+        folder: Target,
+        file: Target,
+        strip: Strip,
+    },
+    /// What happens instead, or as well, if one of these things goes wrong.
+    Otherwise(Vec<Mishap>, Box<Effect>),
     MakeFolder(Target),
     /// Makes a link, through which a later write may land somewhere else.
     Link,
     /// Changes something that has no one path, such as a git ref or a package, in a folder or elsewhere.
     Change(Option<Target>),
+    /// Brings a local copy of something remote up to date, and changes no work: `git fetch`.
+    Refresh,
     Network,
+    /// Starts a shell or an interpreter that would go on to run whatever is typed at it.
+    AwaitsInput,
     /// Asks this program to change a mode or its own wiring.
     Steer(Steering),
     /// One of this program's own commands that only read.
     OwnRead,
     /// Hands the names in this folder to a program that would take `-x` for an option.
     BareNames(Target),
+    /// Only reads, provided that this holds of the path.
+    Presumes(Premise, Target),
     Opaque(Doubt),
+}
+
+impl Effect {
+    /// The path that this changes, or the folder in which it changes something.
+    pub fn written(&self) -> Option<&Target> {
+        match self {
+            Self::Write(target)
+            | Self::WriteTree(target)
+            | Self::WriteInto { destination: target, .. }
+            | Self::Patch { folder: target, .. }
+            | Self::MakeFolder(target)
+            | Self::Change(Some(target)) => Some(target),
+            Self::WriteSome(selection) => Some(&selection.within),
+            _ => None,
+        }
+    }
 }
 
 /// Why the effects of a segment are not known.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Doubt {
     Program,
+    /// An option, or a variable that acts as one, which the table does not know. It may move a write.
     Option(String),
+    /// An option that is known to run another program or a script.
+    Helper(String),
     /// A word that is only known once the command runs.
     Word,
     /// A script for sed, awk or a shell that is in a file or runs other programs.
     Script,
     /// A variable that changes what programs run.
     Variable(String),
+    /// A variable that programs will see, and that is not known to be harmless.
+    Environment(String),
     Syntax,
     /// Input past the named limit.
     Limit(&'static str),

@@ -1,14 +1,17 @@
 //! The vocabulary that every layer shares: a call, its effects, and the paths they name.
 
+pub mod diff;
 mod effect;
 pub mod path;
 mod quote;
+mod reach;
 mod text;
 mod tool;
 mod worktree;
 
 pub use effect::{Build, Doubt, Effect, Query, ReadKind, Reading, Segment, Steering, Target, Window};
 pub use quote::quote;
+pub use reach::{Mishap, Premise, Selection, Touch, Transfer};
 pub use text::{Hole, Text};
 pub use tool::{GlobCall, GrepCall, Report};
 pub use worktree::inside_worktree;

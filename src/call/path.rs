@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+/// The longest chain of symbolic links that is followed: as many as Linux does before it gives up.
+pub const MOST_LINKS: usize = 40;
+
 /// A host's path with `/` between its components.
 pub fn slashed(path: &str) -> Cow<'_, str> {
     if cfg!(windows) { path.replace('\\', "/").into() } else { path.into() }
@@ -9,6 +12,16 @@ pub fn slashed(path: &str) -> Cow<'_, str> {
 
 pub fn is_absolute(path: &str) -> bool {
     path.starts_with('/') || (cfg!(windows) && path.get(1..3) == Some(":/"))
+}
+
+/// Whether the path may lead out of the folder that it is named in.
+pub fn may_leave(path: &str) -> bool {
+    is_absolute(path) || components(path).any(|component| component == "..")
+}
+
+/// The folder that holds a normalized path.
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or(".", |(folder, _)| if folder.is_empty() { "/" } else { folder })
 }
 
 /// `path` as seen from `folder`, with its `.` and `..` still in place.
@@ -21,7 +34,8 @@ pub fn normalize(path: &str) -> String {
     let mut kept: Vec<&str> = Vec::new();
     for component in components(path) {
         if component == ".." {
-            kept.pop();
+            // A drive is a root.
+            kept.pop_if(|last| !(cfg!(windows) && last.ends_with(':')));
         } else {
             kept.push(component);
         }

@@ -17,10 +17,13 @@ pub enum Hole {
     Number,
     /// Marks the text around it as the likely value, which another branch of the script may not have set.
     Unsure,
+    /// Follows a path that reads as a file. If it is a folder, this stands for all that is below it.
+    Below,
 }
 
 impl Hole {
-    const ALL: [Self; 6] = [Self::Words, Self::Any, Self::Names, Self::Tree, Self::Number, Self::Unsure];
+    const ALL: [Self; 7] =
+        [Self::Words, Self::Any, Self::Names, Self::Tree, Self::Number, Self::Unsure, Self::Below];
 
     /// Holes are Unicode noncharacters, so they follow their text through joining and splitting.
     pub const fn mark(self) -> char {
@@ -80,9 +83,13 @@ impl Text {
         self.0.contains(['*', '?', '[']) || self.holes().any(|hole| !matches!(hole, Hole::Any | Hole::Number))
     }
 
-    /// The likely value: the text without its [`Hole::Unsure`] marks.
+    /// The likely value: the text without its [`Hole::Unsure`] and [`Hole::Below`] marks.
     pub fn likely(&self) -> Self {
-        if self.has(Hole::Unsure) { Self(self.0.replace(Hole::Unsure.mark(), "")) } else { self.clone() }
+        if self.0.is_ascii() {
+            self.clone()
+        } else {
+            Self(self.0.replace([Hole::Unsure.mark(), Hole::Below.mark()], ""))
+        }
     }
 
     pub fn unsure(&self) -> Self {
@@ -104,6 +111,16 @@ impl Text {
         if self.has(old) { Self(self.0.replace(old.mark(), &Self::from(new))) } else { self.clone() }
     }
 
+    /// The known start: the text before its first hole or wildcard.
+    pub fn fixed_start(&self) -> &str {
+        self.0.split(|next| matches!(next, '*' | '?' | '[') || Hole::of(next).is_some()).next().unwrap_or("")
+    }
+
+    /// This text with more after it.
+    pub fn and(&self, more: &str) -> Self {
+        Self([&self.0, more].concat())
+    }
+
     pub fn push(&mut self, text: &str) {
         self.0.push_str(text);
     }
@@ -121,7 +138,7 @@ impl Text {
         let mut out = String::with_capacity(self.0.len());
         for character in self.0.chars() {
             match Hole::of(character) {
-                Some(Hole::Unsure) => {}
+                Some(Hole::Unsure | Hole::Below) => {}
                 Some(hole) => out.push_str(spell(hole)),
                 None => out.push(character),
             }

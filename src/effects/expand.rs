@@ -3,9 +3,10 @@
 use std::mem;
 
 use super::braces::{self, Atom};
-use super::scope::Value;
+use super::scope::Binding;
 use super::streams::Flow;
 use super::walk::Walker;
+use super::zsh::Difference;
 use crate::call::{Doubt, Hole, Text};
 use crate::shell::{Part, Script, Word};
 
@@ -33,7 +34,7 @@ impl Fields {
         self.words.extend(self.open.take());
     }
 
-    fn push_value(&mut self, value: Value, is_quoted: bool) {
+    fn push_value(&mut self, value: Binding, is_quoted: bool) {
         self.readings.extend(value.readings);
         for (index, word) in value.words.iter().enumerate() {
             match index {
@@ -146,7 +147,16 @@ impl Walker<'_> {
                 }
                 return;
             }
-            Part::Parameter { parameter, is_quoted } => (self.parameter(parameter), *is_quoted),
+            Part::Parameter { parameter, is_quoted } => {
+                let value = self.parameter(parameter);
+                let is_split = !*is_quoted
+                    && !fields.is_one_word
+                    && value.words.iter().any(|word| word.contains([' ', '\t', '\n']));
+                if is_split {
+                    self.differs_in_zsh(Difference::Words);
+                }
+                (value, *is_quoted || (is_split && self.is_zsh))
+            }
             Part::Output { script, is_quoted } => (self.output_of(script).into(), *is_quoted),
             Part::ReadsFrom(script) => {
                 let pipe = self.capture(script);
@@ -181,13 +191,13 @@ impl Walker<'_> {
         }
     }
 
-    pub fn array(&mut self, elements: &[Word]) -> Value {
+    pub fn array(&mut self, elements: &[Word]) -> Binding {
         let fields = self.fields(elements);
         // `[index]=value` puts the words in another order, and evaluates the index.
         if fields.words.iter().any(|word| word.starts_with('[')) {
             self.doubt(Doubt::Word);
         }
-        Value { words: fields.words.into(), readings: fields.readings }
+        Binding { words: fields.words.into(), readings: fields.readings }
     }
 
     fn output_of(&mut self, script: &Script) -> Flow {

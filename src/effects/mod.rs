@@ -1,7 +1,9 @@
 //! What a call does. Shell text is followed as the shell would run it, with whatever values are known.
 
 pub mod braces;
+mod environment;
 mod expand;
+mod listings;
 pub mod options;
 pub mod pattern;
 mod programs;
@@ -11,8 +13,11 @@ mod scope;
 mod simple;
 mod streams;
 mod tool_call;
+mod traps;
 mod variables;
 mod walk;
+mod whereabouts;
+mod zsh;
 
 pub use tool_call::segments;
 

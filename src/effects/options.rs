@@ -9,18 +9,38 @@
 //! | `-e=`, `--arg==` | takes a value, or two |
 //! | `--color?` | takes a value only if it is attached |
 //! | `-#` | a number as an option: `head -20` |
-//! | `-o=>` | the value is a file that it writes |
+//! | `-o=>` | the value is a file that it writes, even if it is `-` |
+//! | `-O=>>` | the same, but `-` is standard output |
+//! | `--out-dir=>/` | the value is a folder in which it writes |
+//! | `-C=@` | the value is the folder that it works in |
+//! | `--global^` | what it changes is not in the folder that it works in |
+//! | `--check~`, `--dry-run~!` | it only says what it would change; with `!`, it may run something to find out |
 //! | `--pre=!` | runs another program, or does what we cannot follow |
-//! | `--delete*` | changes something |
+//! | `--delete*`, `--set*^` | changes something in the folder that it works in, or elsewhere |
 
 use crate::call::Text;
 
 /// No real command bundles more short options in one word.
 const LONGEST_CLUSTER: usize = 24;
 
+/// What may follow an entry's spellings.
+const MARKS: [char; 9] = ['=', '?', '>', '/', '!', '*', '@', '^', '~'];
+
+/// An entry's spellings, without its marks.
+pub fn spellings(entry: &str) -> &str {
+    entry.trim_end_matches(MARKS)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Hazard {
     Writes,
+    WritesUnlessDash,
+    WritesBelow,
+    Moves,
+    Widens,
+    Rehearses,
+    RehearsesAndRuns,
+    ChangesElsewhere,
     Runs,
     Changes,
 }
@@ -70,6 +90,16 @@ impl<'a> Args<'a> {
     }
 
     pub fn scan(all: &'a [Text], list: &'static str, stops_at_operand: bool, most_lookups: usize) -> Self {
+        Self::scan_lists(all, &[list], stops_at_operand, most_lookups)
+    }
+
+    /// The same with several lists. The first that has an option decides.
+    pub fn scan_lists(
+        all: &'a [Text],
+        list: &[&'static str],
+        stops_at_operand: bool,
+        most_lookups: usize,
+    ) -> Self {
         let mut args = Self { all, ..Self::default() };
         let mut words = all.iter();
         while args.lookups <= most_lookups {
@@ -93,28 +123,25 @@ impl<'a> Args<'a> {
         args
     }
 
-    fn option(&mut self, word: &str, list: &'static str, following: &mut std::slice::Iter<Text>) {
+    fn option(&mut self, word: &str, list: &[&'static str], following: &mut std::slice::Iter<Text>) {
         if word.starts_with("--") {
             let (name, value) =
                 word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
-            let exact = self.find(list, |spelling| spelling == name.as_bytes());
+            let exact = self.find(list, name, true);
             if exact.is_none() {
                 self.note_unknown(name);
             }
             // Most programs accept the start of a long option.
-            if let Some(entry) =
-                exact.or_else(|| self.find(list, |spelling| spelling.starts_with(name.as_bytes())))
-            {
+            if let Some(entry) = exact.or_else(|| self.find(list, name, false)) {
                 self.take(entry, value, following);
             }
             return;
         }
         for (count, (at, letter)) in word.char_indices().skip(1).enumerate() {
             let is_number = super::scope::is_number(&word[at..at + letter.len_utf8()]);
-            let by_letter = self.find(
-                list,
-                |spelling| matches!(spelling, [b'-', own] if char::from(*own) == letter && letter != '#'),
-            );
+            let spelling = [b'-', letter as u8];
+            let spelling = str::from_utf8(&spelling).ok().filter(|_| letter.is_ascii() && letter != '#');
+            let by_letter = self.find(list, spelling.unwrap_or("-\0"), true);
             let after = &word[at + letter.len_utf8()..];
             match by_letter {
                 _ if count == LONGEST_CLUSTER => return self.note_unknown(word),
@@ -122,7 +149,7 @@ impl<'a> Args<'a> {
                 Some(entry) => {
                     return self.take(entry, Some(after).filter(|after| !after.is_empty()), following);
                 }
-                None => match self.find(list, |spelling| is_number && spelling == b"-#") {
+                None => match is_number.then(|| self.find(list, "-#", true)).flatten() {
                     Some(entry) if super::scope::is_number(&word[at..]) => {
                         return self.take(entry, Some(&word[at..]), following);
                     }
@@ -147,20 +174,24 @@ impl<'a> Args<'a> {
         self.unknown.get_or_insert_with(|| Text::marked(option).to_string());
     }
 
-    fn find(&mut self, list: &'static str, is_wanted: impl Fn(&[u8]) -> bool) -> Option<Entry> {
+    fn find(&mut self, lists: &[&'static str], wanted: &str, is_whole: bool) -> Option<Entry> {
         self.lookups += 1;
-        let spelled = |entry: &'static str| entry.trim_end_matches(['=', '?', '>', '!', '*']);
-        let entry = list
-            .split_ascii_whitespace()
-            .find(|entry| spelled(entry).as_bytes().split(|&byte| byte == b'|').any(&is_wanted))?;
-        let (spellings, marks) = entry.split_at(spelled(entry).len());
+        let entry = lists.iter().find_map(|list| entry_in(list, wanted, is_whole))?;
+        let (spellings, marks) = entry.split_at(spellings(entry).len());
         let takes = match marks.bytes().filter(|&mark| mark == b'=').count() {
             0 if marks.starts_with('?') => Takes::Attached,
             0 => Takes::Nothing,
             count => Takes::Values(count),
         };
         let hazard = match marks.as_bytes().last() {
+            Some(b'>') if marks.ends_with(">>") => Some(Hazard::WritesUnlessDash),
             Some(b'>') => Some(Hazard::Writes),
+            Some(b'/') => Some(Hazard::WritesBelow),
+            Some(b'@') => Some(Hazard::Moves),
+            Some(b'^') if marks.ends_with("*^") => Some(Hazard::ChangesElsewhere),
+            Some(b'!') if marks.ends_with("~!") => Some(Hazard::RehearsesAndRuns),
+            Some(b'^') => Some(Hazard::Widens),
+            Some(b'~') => Some(Hazard::Rehearses),
             Some(b'!') => Some(Hazard::Runs),
             Some(b'*') => Some(Hazard::Changes),
             _ => None,
@@ -174,6 +205,15 @@ impl<'a> Args<'a> {
 
     pub fn has_any(&self, names: &[&str]) -> bool {
         self.options.iter().any(|option| names.contains(&option.name))
+    }
+
+    pub fn has_hazard(&self, hazard: Hazard) -> bool {
+        self.options.iter().any(|option| option.hazard == Some(hazard))
+    }
+
+    /// Of options that undo each other, the one that counts: the last.
+    pub fn last_of(&self, names: &[&str]) -> Option<&'static str> {
+        self.options.iter().rev().map(|option| option.name).find(|name| names.contains(name))
     }
 
     pub fn values<'s>(&'s self, names: &'s [&str]) -> impl DoubleEndedIterator<Item = &'s Text> {
@@ -190,6 +230,29 @@ impl<'a> Args<'a> {
 
     pub fn asks_for_help(&self) -> bool {
         self.has("--help")
+    }
+}
+
+/// The first entry with a spelling that is `wanted`, or that starts with it. The lists are long and this
+/// is on the hook's path, so it looks for the option's last byte, and splits only the entry that matches.
+fn entry_in(list: &'static str, wanted: &str, is_whole: bool) -> Option<&'static str> {
+    let (bytes, wanted) = (list.as_bytes(), wanted.as_bytes());
+    let last = *wanted.last()?;
+    let is_gap = |byte: &u8| byte.is_ascii_whitespace();
+    let mut end = wanted.len() - 1;
+    loop {
+        end += bytes.get(end..)?.iter().position(|&byte| byte == last)? + 1;
+        let start = end - wanted.len();
+        let starts_spelling = start == 0 || bytes[start - 1] == b'|' || is_gap(&bytes[start - 1]);
+        if starts_spelling && bytes[start..end] == *wanted {
+            let from = bytes[..start].iter().rposition(is_gap).map_or(0, |gap| gap + 1);
+            let entry = list[from..].split_ascii_whitespace().next()?;
+            let spelled = &spellings(entry).as_bytes()[start - from..];
+            let spelling = spelled.split(|&byte| byte == b'|').next()?;
+            if spelling == wanted || (!is_whole && spelling.starts_with(wanted)) {
+                return Some(entry);
+            }
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::streams::{Channel, ERRORS, Flow, INPUT, OUTPUT};
 use super::walk::Walker;
+use super::zsh::Difference;
 use crate::call::{Effect, Text};
 use crate::shell::{Redirect, Redirection, Word};
 
@@ -73,9 +74,12 @@ impl Walker<'_> {
 
     fn output(&mut self, path: &Text) -> Channel {
         self.note_socket(path);
-        let (channel, write) = self.open_output(path);
-        write.iter().for_each(|write| self.spend_on_effect(write));
-        self.pending.extend(write);
+        if path.starts_with('!') {
+            self.differs_in_zsh(Difference::Syntax);
+        }
+        let (channel, writes) = self.open_output(path);
+        writes.iter().for_each(|write| self.note(write));
+        self.pending.extend(writes);
         channel
     }
 

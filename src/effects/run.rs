@@ -1,10 +1,11 @@
 //! One run of one program: the means by which its row in the table says what it does.
 
-use super::scope::{ARGUMENTS, FOLDER, Value};
+use super::environment;
+use super::scope::{ARGUMENTS, Binding};
 use super::simple::Launch;
 use super::streams::{Channel, Flow, INPUT, OUTPUT};
 use super::walk::Walker;
-use crate::call::{Doubt, Effect, Reading, Target, Text};
+use crate::call::{Doubt, Effect, Hole, Premise, Reading, Selection, Target, Text, Touch};
 
 /// How a shell that a program starts relates to the one that started it.
 #[derive(Clone, Copy)]
@@ -19,9 +20,11 @@ pub struct Run<'r, 'a> {
     pub walker: &'r mut Walker<'a>,
     pub launch: Launch<'r>,
     segment: usize,
+    /// Where the segment's effects stop being those of its words and redirections.
+    own_effects: usize,
     /// Whether its output is accounted for. Otherwise it is unknown text.
     has_printed: bool,
-    /// Where the program works, if one of its options moved it: `git -C`.
+    /// The way from the shell's folder to where the program works, if an option moved it: `git -C`.
     folder: Option<Text>,
 }
 
@@ -34,12 +37,18 @@ pub struct Inputs {
 
 impl<'r, 'a> Run<'r, 'a> {
     pub fn new(walker: &'r mut Walker<'a>, segment: usize, launch: Launch<'r>) -> Self {
-        Self { walker, launch, segment, has_printed: false, folder: None }
+        let own_effects = walker.segments[segment].effects.len();
+        Self { walker, launch, segment, own_effects, has_printed: false, folder: None }
     }
 
     pub fn finish(mut self) {
         if !self.has_printed {
             self.print(Flow::unknown());
+        }
+        let effects = &self.walker.segments[self.segment].effects[self.own_effects..];
+        if effects.iter().any(|effect| effect.written().is_some()) && self.walker.spend_on_lookups(8) {
+            let moving = self.walker.scope.names().find(|name| environment::moves_writes(name));
+            moving.map(str::to_owned).into_iter().for_each(|name| self.doubt(Doubt::Option(name)));
         }
         let pending = std::mem::take(&mut self.walker.pending);
         self.walker.segments[self.segment].effects.extend(pending);
@@ -54,7 +63,7 @@ impl<'r, 'a> Run<'r, 'a> {
     }
 
     pub fn effect(&mut self, effect: Effect) {
-        self.walker.spend_on_effect(&effect);
+        self.walker.note(&effect);
         self.walker.segments[self.segment].effects.push(effect);
     }
 
@@ -62,14 +71,36 @@ impl<'r, 'a> Run<'r, 'a> {
         self.effect(Effect::Opaque(doubt));
     }
 
-    pub fn move_to(&mut self, folder: &Text) {
-        self.folder = Some(self.target(folder).joined);
+    /// Whether the table left open what this runs.
+    pub fn is_unknown(&self) -> bool {
+        self.walker.segments[self.segment].effects.contains(&Effect::Opaque(Doubt::Program))
     }
 
+    pub fn move_to(&mut self, folder: &Text) {
+        self.folder = Some(self.moved(folder));
+    }
+
+    /// Does `work` as if the program had moved to `folder`.
+    pub fn within(&mut self, folder: Option<&Text>, work: impl FnOnce(&mut Self)) {
+        let outer = self.folder.clone();
+        folder.into_iter().for_each(|folder| self.move_to(folder));
+        work(self);
+        self.folder = outer;
+    }
+
+    /// A path that the program names, as the shell would have to name it.
+    pub fn moved(&mut self, path: &Text) -> Text {
+        let moved =
+            self.folder.as_ref().map_or_else(|| path.clone(), |folder| Target::new(folder, path).joined);
+        self.walker.spend_on_text(moved.len());
+        moved
+    }
+
+    /// The path in the folder that the program most likely works in.
     pub fn target(&mut self, path: &Text) -> Target {
         self.walker.spend_on_lookups(1);
-        let target =
-            self.folder.as_ref().map_or_else(|| self.walker.target(path), |folder| Target::new(folder, path));
+        let path = self.moved(path);
+        let target = self.walker.target(&path);
         self.walker.spend_on_text(target.joined.len());
         target
     }
@@ -78,29 +109,76 @@ impl<'r, 'a> Run<'r, 'a> {
         self.target(&Text::from("."))
     }
 
+    /// Has an effect on `path`, in each folder that the program may work in.
+    pub fn affect(&mut self, path: &Text, effect: impl Fn(Target) -> Effect) {
+        let path = self.moved(path);
+        self.in_each_folder(|folder| effect(Target::new(folder, &path)));
+    }
+
+    /// The same for an effect on several paths, which have been [`Run::moved`].
+    pub fn in_each_folder(&mut self, effect: impl Fn(&str) -> Effect) {
+        self.walker.in_each_folder(effect).into_iter().for_each(|effect| self.effect(effect));
+    }
+
+    pub fn touch(&mut self, path: &Text, touch: Touch) {
+        let path = self.moved(path);
+        self.walker.writes(&path, touch).into_iter().for_each(|effect| self.effect(effect));
+    }
+
+    /// Writes a file, and makes it if it is not there.
     pub fn write(&mut self, path: &Text) {
         self.open(path);
     }
 
     /// Writes the file at `path`, or the device. Gives where the text goes.
     pub fn open(&mut self, path: &Text) -> Channel {
-        let (channel, effect) = match self.walker.device(path) {
-            Some(_) => self.walker.open_output(path),
-            None => (Channel::Away, Some(Effect::Write(self.target(path)))),
-        };
-        effect.into_iter().for_each(|effect| self.effect(effect));
+        let path = self.moved(path);
+        let (channel, effects) = self.walker.open_output(&path);
+        effects.into_iter().for_each(|effect| self.effect(effect));
         channel
     }
 
-    pub fn write_tree(&mut self, path: &Text) {
-        let target = self.target(path);
-        self.effect(Effect::WriteTree(target));
+    /// Changes a file that is there.
+    pub fn edit(&mut self, path: &Text) {
+        self.touch(path, Touch::Content);
     }
 
-    /// Changes something in the folder that it runs in.
+    pub fn write_tree(&mut self, path: &Text) {
+        self.touch(path, Touch::Tree);
+    }
+
+    /// May write any path in a folder, as unpacking an archive does.
+    pub fn write_below(&mut self, folder: &Text) {
+        self.change(folder);
+        self.affect(&folder.and("/."), |within| {
+            Effect::WriteSome(Selection::new(within, Touch::Tree).into())
+        });
+    }
+
+    /// Writes a path of which nothing is known.
+    pub fn write_anywhere(&mut self) {
+        self.write(&Hole::Any.into());
+    }
+
+    /// Changes something in a folder that is none of its ordinary files, such as a ref or a package.
+    pub fn change(&mut self, folder: &Text) {
+        self.affect(folder, |folder| Effect::Change(Some(folder)));
+    }
+
     pub fn change_here(&mut self) {
-        let here = self.here();
-        self.effect(Effect::Change(Some(here)));
+        self.change(&Text::from("."));
+    }
+
+    pub fn presume(&mut self, premise: Premise, path: &Text) {
+        self.affect(path, |path| Effect::Presumes(premise, path));
+    }
+
+    /// Says that the program takes commands from its input, if that may be typed later.
+    pub fn obey_input(&mut self) {
+        let input = self.walker.descriptors.get(INPUT);
+        if input == Channel::Agent || (matches!(input, Channel::Pipe(_)) && self.walker.reads_terminal) {
+            self.effect(Effect::AwaitsInput);
+        }
     }
 
     pub fn print(&mut self, flow: impl Into<Flow>) {
@@ -162,7 +240,7 @@ impl<'r, 'a> Run<'r, 'a> {
         let launch = Launch { words, is_wrapped: true, ..self.launch };
         let folder = self.folder.clone();
         self.walker.subshell(|walker| {
-            folder.into_iter().for_each(|folder| walker.scope.set(FOLDER, folder));
+            folder.iter().for_each(|folder| walker.move_to(folder));
             walker.launch(launch);
         });
     }
@@ -173,6 +251,24 @@ impl<'r, 'a> Run<'r, 'a> {
         self.walker.descriptors.set(INPUT, Channel::Away);
         self.start(words);
         self.walker.descriptors = outer;
+    }
+
+    /// Starts a command in surroundings of the program's own making, as `uv run` does. What it changes
+    /// counts; what it reads or prints is left unknown.
+    pub fn start_tool(&mut self, words: &[Text]) {
+        self.doubt(Doubt::Program);
+        self.print(Flow::unknown());
+        let (first, outer) = (self.walker.segments.len(), self.walker.descriptors);
+        self.walker.descriptors.set(OUTPUT, Channel::Away);
+        self.start(words);
+        self.walker.descriptors = outer;
+        for segment in self.walker.segments.split_off(first) {
+            let changes = segment
+                .effects
+                .into_iter()
+                .filter(|effect| !matches!(effect, Effect::Read(_) | Effect::Compile(_)));
+            self.walker.segments[self.segment].effects.extend(changes);
+        }
     }
 
     /// Hands text to a shell.
@@ -187,8 +283,8 @@ impl<'r, 'a> Run<'r, 'a> {
             Shell::Same => self.walker.text(&script),
             Shell::New(arguments) => self.walker.subshell(|walker| {
                 walker.scope.start_shell();
-                walker.scope.set(ARGUMENTS, Value::list(arguments));
-                folder.into_iter().for_each(|folder| walker.scope.set(FOLDER, folder));
+                walker.scope.set(ARGUMENTS, Binding::list(arguments));
+                folder.iter().for_each(|folder| walker.move_to(folder));
                 walker.text(&script);
             }),
         }

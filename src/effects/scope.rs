@@ -13,28 +13,30 @@ use crate::shell::Command;
 pub const FOLDER: &str = ".";
 pub const PUSHED_FOLDERS: &str = "..";
 pub const ARGUMENTS: &str = "@";
+/// Set once `shopt` or `setopt` has changed what wildcards match.
+pub const WILDCARD_RULES: &str = "shell options";
 
 /// A variable's words; more than one for an array.
 #[derive(Clone, Default)]
-pub struct Value {
+pub struct Binding {
     pub words: Rc<[Text]>,
     /// The readings whose text it holds.
     pub readings: Vec<usize>,
 }
 
-impl From<Text> for Value {
+impl From<Text> for Binding {
     fn from(text: Text) -> Self {
         Self { words: [text].into(), readings: Vec::new() }
     }
 }
 
-impl From<Flow> for Value {
+impl From<Flow> for Binding {
     fn from(flow: Flow) -> Self {
         Self { words: [flow.text].into(), readings: flow.readings }
     }
 }
 
-impl Value {
+impl Binding {
     pub fn list(words: &[Text]) -> Self {
         Self { words: words.into(), readings: Vec::new() }
     }
@@ -61,8 +63,9 @@ pub fn is_number(text: &str) -> bool {
     !text.is_empty() && text.chars().all(|digit| digit.is_ascii_digit() || digit == Hole::Number.mark())
 }
 
+#[derive(Clone)]
 enum Entry {
-    Variable(String, Value),
+    Variable(String, Binding),
     Function {
         name: String,
         body: Rc<Command>,
@@ -75,9 +78,11 @@ enum Entry {
 #[derive(Clone, Copy)]
 pub struct Mark(usize);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scope {
     log: Vec<Entry>,
+    /// The names that were set since [`Scope::watch`], in order.
+    watched: Option<Vec<String>>,
     has_functions: bool,
 }
 
@@ -99,15 +104,39 @@ impl Scope {
         self.log.truncate(mark.0);
     }
 
-    pub fn set(&mut self, name: &str, value: impl Into<Value>) {
+    /// Takes back what was set between two marks, and keeps what came after.
+    pub fn forget(&mut self, from: Mark, to: Mark) {
+        self.log.drain(from.0..to.0);
+    }
+
+    /// A copy of what is set now, and the place from which [`Scope::set_since`] lists later changes.
+    pub fn watch(&mut self) -> (Self, usize) {
+        let copy = Self { log: self.log.clone(), watched: None, has_functions: self.has_functions };
+        (copy, self.watched.get_or_insert_default().len())
+    }
+
+    pub fn set_since(&self, place: usize) -> &[String] {
+        self.watched.as_ref().and_then(|names| names.get(place..)).unwrap_or_default()
+    }
+
+    /// The variables that have been set, the newest first.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.log.iter().rev().filter_map(|entry| match entry {
+            Entry::Variable(name, _) => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
+    pub fn set(&mut self, name: &str, value: impl Into<Binding>) {
+        self.watched.iter_mut().for_each(|names| names.push(name.to_owned()));
         self.log.push(Entry::Variable(name.to_owned(), value.into()));
     }
 
-    pub fn get(&self, name: &str) -> Option<Value> {
+    pub fn get(&self, name: &str) -> Option<Binding> {
         self.get_before(self.mark(), name)
     }
 
-    fn get_before(&self, mark: Mark, name: &str) -> Option<Value> {
+    fn get_before(&self, mark: Mark, name: &str) -> Option<Binding> {
         let mut is_inherited = false;
         self.log[..mark.0].iter().rev().find_map(|entry| match entry {
             Entry::Variable(own, value) if own == name => {
@@ -175,7 +204,7 @@ impl Scope {
                     let before = self.get_before(mark, &name);
                     let merged = match &before {
                         Some(before) if before.words == value.words => value,
-                        _ if value.is_numeric() && before.as_ref().is_none_or(Value::is_numeric) => {
+                        _ if value.is_numeric() && before.as_ref().is_none_or(Binding::is_numeric) => {
                             Text::from(Hole::Number).into()
                         }
                         _ => value.unsure(),

@@ -1,7 +1,7 @@
 //! Where text goes: descriptors, pipes, and which readings reach the agent.
 
 use super::walk::Walker;
-use crate::call::{Effect, Hole, Reading, Target, Text};
+use crate::call::{Effect, Hole, Reading, Target, Text, Touch};
 
 /// Text on its way somewhere.
 #[derive(Clone, Debug, Default)]
@@ -98,13 +98,13 @@ impl Walker<'_> {
         })
     }
 
-    /// Opens `path` for writing, and gives the effect if that changes a file.
-    pub fn open_output(&self, path: &Text) -> (Channel, Option<Effect>) {
+    /// Opens `path` for writing, and gives the effects if that changes a file.
+    pub fn open_output(&mut self, path: &Text) -> (Channel, Vec<Effect>) {
         match self.device(path) {
             // `/dev/stdin` and the like open the file behind the descriptor afresh.
-            Some(Channel::File(index)) => (Channel::Away, Some(Effect::Write(self.inputs[index].clone()))),
-            Some(channel) => (channel, None),
-            None => (Channel::Away, Some(Effect::Write(self.target(path)))),
+            Some(Channel::File(index)) => (Channel::Away, vec![Effect::Write(self.inputs[index].clone())]),
+            Some(channel) => (channel, Vec::new()),
+            None => (Channel::Away, self.writes(path, Touch::Creation)),
         }
     }
 
@@ -122,6 +122,7 @@ impl Walker<'_> {
 
     /// What can be read from a channel. Of a file or the terminal, nothing is known.
     pub fn receive(&mut self, channel: Channel) -> Flow {
+        self.reads_terminal |= channel == Channel::Agent;
         let Channel::Pipe(index) = channel else { return Flow::unknown() };
         let flow = self.pipes[index].clone();
         if self.spend_on_flow(&flow) { flow } else { Flow::unknown() }
@@ -137,7 +138,8 @@ impl Walker<'_> {
 
     pub fn each_reading(&mut self, segments: &[usize], change: impl Fn(&mut Reading)) {
         for &segment in segments {
-            for effect in &mut self.segments[segment].effects {
+            for effect in self.segments.get_mut(segment).into_iter().flat_map(|segment| &mut segment.effects)
+            {
                 if let Effect::Read(reading) = effect {
                     change(reading);
                 }

@@ -1,50 +1,31 @@
 //! Variables: reading them, setting them, and the places where Bash evaluates a value as code.
 
-use super::scope::{ARGUMENTS, Value, is_number};
+use super::environment::{exporting_doubt, names_log, steering_doubt};
+use super::scope::{ARGUMENTS, Binding, is_number};
 use super::streams::Flow;
 use super::walk::Walker;
-use crate::call::{Doubt, Hole, Text};
+use crate::call::{Doubt, Effect, Hole, Text};
 use crate::shell::{Parameter, Part, Word, bare, is_name};
 
-/// Variables that change which programs run, or what they write. `*` matches any text.
-const STEERING: &[&str] = &[
-    "PATH", "CDPATH", "IFS", "ENV", "HOME", "SHELL", "ZDOTDIR", "PS4", "PROMPT_COMMAND", "GLOBIGNORE",
-    "POSIXLY_CORRECT", "RANDOM", "SRANDOM", "SECONDS", "OPTIND", "HIST*", "BASH*", "LD_*", "DYLD_*",
-    "GCONV_*", "MALLOC_*", "XDG_*", "GIT_*", "GH_*", "SSH_*", "SUDO_*", "AOWLCODE_*", "CLAUDE*", "CODEX_*",
-    "COPILOT_*", "LESS*", "MORE", "MANOPT", "BAT_*", "ACK*", "AWK*", "GAWK*", "PERL*", "PYTHON*", "NODE_*",
-    "RUSTUP_*", "GOFLAGS", "GOENV", "GOTOOLCHAIN", "DOCKER_*", "CURL_*", "TAPE", "GZIP", "BZIP*", "UNZIP*",
-    "VISUAL", "BROWSER", "SSLKEYLOGFILE", "*EDITOR", "*PAGER", "*OPTIONS", "*OPTS", "*_OPT", "*_CONFIG_PATH",
-    "*CONFIG", "*_DEFAULTS",
-];
-
-/// Values that only turn a helper program off.
-fn is_harmless(name: &str, value: &Value) -> bool {
-    const SWITCHES: [&str; 4] =
-        ["GIT_OPTIONAL_LOCKS", "GIT_TERMINAL_PROMPT", "GH_REPO", "GH_NO_UPDATE_NOTIFIER"];
-    SWITCHES.contains(&name) || (name.ends_with("PAGER") && matches!(&*value.first(), "" | "cat"))
-}
-
-/// Why setting `name` makes the programs after it unknown, if it does.
-pub fn steering_doubt(name: &str, value: &Value) -> Option<Doubt> {
-    let matches = |pattern: &&str| match (pattern.strip_suffix('*'), pattern.strip_prefix('*')) {
-        (Some(start), _) => name.starts_with(start),
-        (_, Some(end)) => name.ends_with(end),
-        _ => name == *pattern,
-    };
-    let steers = name.starts_with(|first: char| first.is_ascii_uppercase()) && STEERING.iter().any(matches);
-    (!is_name(name) || (steers && !is_harmless(name, value)))
-        .then(|| Doubt::Variable(Text::marked(name).to_string()))
-}
-
 impl Walker<'_> {
-    pub fn assign(&mut self, name: &str, value: Value) {
-        self.pending.extend(steering_doubt(name, &value).map(crate::call::Effect::Opaque));
+    pub fn assign(&mut self, name: &str, value: Binding) {
+        self.pending.extend(steering_doubt(name, &value).map(Effect::Opaque));
+        self.scope.set(name, value);
+    }
+
+    /// Sets a variable that the programs started from here on will see.
+    pub fn export(&mut self, name: &str, value: Binding) {
+        self.pending.extend(exporting_doubt(name, &value).map(Effect::Opaque));
+        if names_log(name, &value.first()) {
+            let (_, writes) = self.open_output(&value.first());
+            self.pending.extend(writes);
+        }
         self.scope.set(name, value);
     }
 
     /// The name and value of a word for which [`crate::shell::is_assignment`] holds.
-    pub fn assignment<'w>(&mut self, word: &'w Word) -> (&'w str, Value) {
-        let Some((Part::Bare(start), rest)) = word.split_first() else { return ("", Value::default()) };
+    pub fn assignment<'w>(&mut self, word: &'w Word) -> (&'w str, Binding) {
+        let Some((Part::Bare(start), rest)) = word.split_first() else { return ("", Binding::default()) };
         let (name, start) = start.split_once('=').unwrap_or_default();
         let (mut value, is_array) = match (start, rest) {
             ("", [Part::Array(elements)]) => (self.array(elements), true),
@@ -61,7 +42,7 @@ impl Walker<'_> {
         (name, value)
     }
 
-    pub fn variable(&mut self, name: &str) -> Value {
+    pub fn variable(&mut self, name: &str) -> Binding {
         self.spend_on_lookups(1);
         let known = |path: &str| Text::from(path).into();
         self.scope.get(name).unwrap_or_else(|| match (name, &self.scene.home) {
@@ -77,7 +58,7 @@ impl Walker<'_> {
         })
     }
 
-    pub fn parameter(&mut self, parameter: &Parameter) -> Value {
+    pub fn parameter(&mut self, parameter: &Parameter) -> Binding {
         let Parameter { prefix, name, subscript, operator, operand } = parameter;
         let mut value = match (name.as_str(), name.parse::<usize>()) {
             ("@" | "*", _) => self.variable(ARGUMENTS),
@@ -119,6 +100,11 @@ impl Walker<'_> {
             (_, ":-" | "-" | ":=" | "=") if is_set => return value,
             (_, ":=" | "=") => self.assign(name, Flow::unknown().into()),
             (_, ":") => self.arithmetic(&operand.text),
+            (_, "%" | "%%" | "#" | "##") if !spreads => {
+                if let Some(rest) = trimmed(&value.first(), operator, &operand.text) {
+                    return Flow { text: rest, readings: value.readings }.into();
+                }
+            }
             _ => {}
         }
         let hole = if spreads { Hole::Words } else { Hole::Any };
@@ -164,6 +150,20 @@ impl Walker<'_> {
     }
 }
 
+/// `${name%suffix}` and `${name#prefix}`, where the text shows what is taken off. The value may be a
+/// wildcard that stands for the names that it matches.
+fn trimmed(value: &Text, operator: &str, pattern: &Text) -> Option<Text> {
+    let is_plain = |text: &str| Text::marked(text).fixed_start() == text && !text.contains(['\\', ']', '(']);
+    let is_suffix = operator.starts_with('%');
+    let rest = match pattern.as_str() {
+        _ if value.is_loose() => None,
+        plain if is_plain(plain) && is_suffix => value.strip_suffix(plain),
+        plain if is_plain(plain) => value.strip_prefix(plain),
+        _ => None,
+    };
+    rest.map(Text::marked)
+}
+
 /// Whether this may be several words even in quotes, as `"${x:-"$@"}"` is.
 fn is_list(part: &Part) -> bool {
     let Part::Parameter { parameter, .. } = part else { return false };
@@ -171,7 +171,7 @@ fn is_list(part: &Part) -> bool {
 }
 
 /// One word of a list. After a word that may be several, the positions are unknown.
-fn element(list: Value, index: Option<usize>) -> Value {
+fn element(list: Binding, index: Option<usize>) -> Binding {
     let is_placed = |index: &usize| !list.words.iter().take(*index).any(Text::is_plural);
     let text = index
         .filter(is_placed)

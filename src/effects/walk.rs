@@ -4,8 +4,12 @@ use std::mem;
 use std::rc::Rc;
 
 use super::Wrapper;
-use super::scope::{ARGUMENTS, FOLDER, Mark, Scope, Value};
+use super::listings::Listed;
+use super::scope::{ARGUMENTS, Binding, FOLDER, Mark, Scope};
 use super::streams::{Channel, Descriptors, Flow, INPUT, OUTPUT};
+use super::traps::Trap;
+use super::whereabouts::{Course, Escape, Whereabouts};
+use super::zsh::{self, Difference};
 use crate::call::{Doubt, Effect, Hole, Scene, Segment, Target, Text};
 use crate::shell::{self, Body, Chain, Command, Compound, Condition, Fault, Script, Word};
 
@@ -18,19 +22,18 @@ const BYTES_PER_STEP: usize = 48;
 const MAX_DEPTH: usize = 2 * shell::MAX_DEPTH;
 
 pub fn segments(command: &str, folder: Text, scene: &Scene, wrappers: &[Wrapper]) -> Vec<Segment> {
-    let mut walker = Walker::new(scene, wrappers);
-    walker.scope.set(FOLDER, folder);
-    walker.text(command);
-    walker.uncalled_functions();
-    match walker.limit {
-        Some(limit) => {
-            vec![Segment { effects: vec![Effect::Opaque(Doubt::Limit(limit))], ..Segment::default() }]
-        }
-        None => {
-            walker.segments.retain(|segment| !segment.is_repeat);
-            walker.segments
-        }
+    let follow = |command: &str, is_zsh| {
+        let mut walker = Walker { is_zsh, ..Walker::new(scene, wrappers, folder.clone()) };
+        walker.text(command);
+        walker.run_traps();
+        walker.uncalled_functions();
+        (walker.in_zsh, walker.finish())
+    };
+    let (difference, mut segments) = follow(command, false);
+    if let Some(command) = zsh::second_reading(command, difference, &segments) {
+        zsh::add_writes(&mut segments, follow(&command, true).1);
     }
+    segments
 }
 
 pub struct Walker<'a> {
@@ -45,6 +48,13 @@ pub struct Walker<'a> {
     pub pending: Vec<Effect>,
     /// Each `>(…)` of that command, which reads its pipe once the command has written it.
     pub listeners: Vec<(Channel, Rc<Script>)>,
+    pub course: Course,
+    pub listings: Vec<Listed>,
+    pub traps: Vec<Trap>,
+    /// Whether a command of this pipeline reads what is typed at the shell.
+    pub reads_terminal: bool,
+    pub is_zsh: bool,
+    in_zsh: Difference,
     uncalled: Vec<Rc<Command>>,
     reader: shell::Reader,
     steps: usize,
@@ -53,11 +63,19 @@ pub struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    fn new(scene: &'a Scene, wrappers: &'a [Wrapper]) -> Self {
+    fn new(scene: &'a Scene, wrappers: &'a [Wrapper], folder: Text) -> Self {
+        let mut scope = Scope::default();
+        scope.set(FOLDER, folder.clone());
         Self {
             scene,
             wrappers,
-            scope: Scope::default(),
+            scope,
+            course: Course::from(folder),
+            listings: Vec::new(),
+            traps: Vec::new(),
+            reads_terminal: false,
+            is_zsh: false,
+            in_zsh: Difference::None,
             descriptors: Descriptors::standard(),
             pipes: Vec::new(),
             inputs: Vec::new(),
@@ -70,6 +88,17 @@ impl<'a> Walker<'a> {
             depth: 0,
             limit: None,
         }
+    }
+
+    fn finish(mut self) -> Vec<Segment> {
+        if let Some(limit) = self.limit {
+            return vec![Segment {
+                effects: vec![Effect::Opaque(Doubt::Limit(limit))],
+                ..Segment::default()
+            }];
+        }
+        self.segments.retain(|segment| !segment.is_repeat);
+        self.segments
     }
 
     /// Counts work, and says whether to go on.
@@ -89,15 +118,12 @@ impl<'a> Walker<'a> {
         self.spend(count * self.scope.size() / 64)
     }
 
-    pub fn spend_on_effect(&mut self, effect: &Effect) {
-        let (paths, target) = match effect {
-            Effect::Write(target)
-            | Effect::WriteTree(target)
-            | Effect::MakeFolder(target)
-            | Effect::Change(Some(target)) => (1, target),
-            Effect::WriteInto { destination, names } => (names.len(), destination),
-            _ => return,
-        };
+    /// Counts an effect's cost, and remembers what it may take away.
+    pub fn note(&mut self, effect: &Effect) {
+        let effect = if let Effect::Otherwise(_, inner) = effect { inner } else { effect };
+        self.course.note_removal(effect, self.scene);
+        let Some(target) = effect.written() else { return };
+        let paths = if let Effect::WriteInto { transfer, .. } = effect { transfer.sources.len() } else { 1 };
         self.spend(paths * (WRITE_STEPS + target.joined.len() / 4));
     }
 
@@ -111,6 +137,10 @@ impl<'a> Walker<'a> {
             work(self);
             self.depth -= 1;
         }
+    }
+
+    pub fn differs_in_zsh(&mut self, difference: Difference) {
+        self.in_zsh = self.in_zsh.max(difference);
     }
 
     pub fn doubt(&mut self, doubt: Doubt) {
@@ -133,6 +163,7 @@ impl<'a> Walker<'a> {
         }
         self.script(&script);
         if fault.is_some() {
+            self.differs_in_zsh(Difference::Syntax);
             self.doubt(Doubt::Syntax);
             self.flush("");
         }
@@ -141,7 +172,9 @@ impl<'a> Walker<'a> {
     /// Runs `work` with nothing that it sets lasting beyond it.
     pub fn subshell(&mut self, work: impl FnOnce(&mut Self)) {
         let outer = (self.scope.mark(), self.descriptors, mem::take(&mut self.pending));
+        let place = self.course.enter_subshell();
         work(self);
+        self.course.leave_subshell(place);
         self.scope.undo(outer.0);
         (self.descriptors, self.pending) = (outer.1, outer.2);
     }
@@ -166,6 +199,7 @@ impl<'a> Walker<'a> {
         let start = self.scope.mark();
         // Within a run of `&&`, or of `||`, each link runs only if the one before it did.
         let mut run: Option<(Condition, Mark)> = None;
+        let mut outcome = None;
         for link in &chain.links {
             if link.runs != Condition::Always && run.is_none_or(|(condition, _)| condition != link.runs) {
                 if let Some((_, mark)) = run {
@@ -176,8 +210,11 @@ impl<'a> Walker<'a> {
                 }
                 run = Some((link.runs, self.scope.mark()));
             }
+            let skipped = self.course.enter_link(link.runs, outcome);
             self.pipeline(&link.pipeline);
+            outcome = Some(self.course.leave_link(link, skipped));
         }
+        self.course.leave_chain(outcome);
         if let Some((_, mark)) = run {
             self.doubt_since(mark);
         }
@@ -193,14 +230,25 @@ impl<'a> Walker<'a> {
             return self.command(only);
         }
         let mut input = self.descriptors.get(INPUT);
+        self.reads_terminal &= input != Channel::Agent;
         for (index, stage) in stages.iter().enumerate() {
             let is_last = index + 1 == stages.len();
             let output = if is_last { self.descriptors.get(OUTPUT) } else { self.new_pipe(Flow::default()) };
-            self.subshell(|walker| {
+            let run = |walker: &mut Self| {
+                let (outer, mark) = (walker.descriptors, walker.scope.mark());
                 walker.descriptors.set(INPUT, input);
                 walker.descriptors.set(OUTPUT, output);
                 walker.command(stage);
-            });
+                walker.descriptors = outer;
+                if is_last && walker.scope.size_since(mark) > 0 {
+                    walker.differs_in_zsh(Difference::Words);
+                }
+            };
+            if is_last && self.is_zsh {
+                run(self)
+            } else {
+                self.subshell(run)
+            }
             input = output;
         }
     }
@@ -264,9 +312,10 @@ impl<'a> Walker<'a> {
 
     fn branches(&mut self, clauses: &[Script]) {
         for clause in clauses {
-            let mark = self.scope.mark();
+            let (mark, before) = (self.scope.mark(), self.course.now.clone());
             self.script(clause);
             self.doubt_since(mark);
+            self.course.now = Whereabouts::either(&self.course.now, &before);
         }
     }
 
@@ -284,7 +333,7 @@ impl<'a> Walker<'a> {
                         .assign(name, Flow { text: item.one_word(), readings: list.readings.clone() }.into());
                 }
                 walker.flush("for");
-                body(walker);
+                walker.escapable(Escape::Loop, body);
                 walker.doubt_since(mark);
             }
         });
@@ -292,12 +341,14 @@ impl<'a> Walker<'a> {
 
     /// A loop's body may change what its next round sees. If it does, the round is followed once more.
     fn repeatedly(&mut self, round: &dyn Fn(&mut Self)) {
-        let (mark, first) = (self.scope.mark(), self.segments.len());
-        round(self);
+        let (mark, first, before) = (self.scope.mark(), self.segments.len(), self.course.now.clone());
+        self.escapable(Escape::Loop, round);
+        self.course.now = Whereabouts::either(&self.course.now, &before);
         let defines_functions = self.scope.defines_functions_since(mark);
-        if self.doubt_since(mark) || defines_functions {
-            let (mark, second) = (self.scope.mark(), self.segments.len());
-            round(self);
+        if self.doubt_since(mark) || defines_functions || self.course.now != before {
+            let (mark, second, before) = (self.scope.mark(), self.segments.len(), self.course.now.clone());
+            self.escapable(Escape::Loop, round);
+            self.course.now = Whereabouts::endless(&before, &self.course.now);
             self.doubt_since(mark);
             for index in second..self.segments.len() {
                 let (earlier, later) = (&self.segments[first + index - second], &self.segments[index]);
@@ -307,14 +358,21 @@ impl<'a> Walker<'a> {
         }
     }
 
+    /// Runs a loop's round or a function's body, which `break` or `return` may leave early.
+    fn escapable(&mut self, escape: Escape, work: &dyn Fn(&mut Self)) {
+        let outer = self.course.enter(escape);
+        work(self);
+        self.course.leave(outer);
+    }
+
     pub fn call_function(&mut self, body: &Rc<Command>, arguments: &[Text]) {
         if !self.spend(self.uncalled.len() / 64) {
             return;
         }
         self.uncalled.retain(|other| !Rc::ptr_eq(other, body));
         let (mark, outer) = (self.scope.mark(), self.scope.get(ARGUMENTS));
-        self.scope.set(ARGUMENTS, Value::list(arguments));
-        self.command(body);
+        self.scope.set(ARGUMENTS, Binding::list(arguments));
+        self.escapable(Escape::Function, &|walker| walker.command(body));
         // `local` and `return` leave it open what the function set.
         self.doubt_since(mark);
         self.scope.set(ARGUMENTS, outer.unwrap_or_else(|| Text::from(Hole::Words).into()));

@@ -1,11 +1,16 @@
 //! Effects and settings to a decision that names its rule. Nothing here reads an option or the clock,
 //! and the disk only through [`Disk`].
 
+mod bounds;
+mod changes;
+mod history;
 mod layout;
 pub mod lock;
 mod mode;
 mod patterns;
 mod place;
+mod premises;
+mod survey;
 pub mod work;
 mod writes;
 
@@ -14,7 +19,9 @@ pub use mode::{Mode, Policy, Shell, Writes};
 pub use patterns::{Globs, Regexes};
 pub use writes::{Access, Landmarks};
 
-use crate::call::{Effect, ReadKind};
+use std::time::SystemTime;
+
+use crate::call::{Effect, ReadKind, path};
 
 /// The strictest decision wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,6 +40,13 @@ pub struct Finding {
     pub effect: Option<Effect>,
 }
 
+impl Finding {
+    /// Whether the mode only failed to prove the call harmless. Nothing in it is then known to break a limit.
+    pub fn is_unproved(&self) -> bool {
+        matches!(self.rule, Rule::Unprovable | Rule::MayWrite)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rule {
     /// The host's own search or walk tool.
@@ -45,6 +59,10 @@ pub enum Rule {
     DeniedTool,
     Write,
     ReadOnlyPath,
+    /// A known writer may reach a read-only path.
+    MayWrite,
+    /// It would run input that the hook never sees.
+    UnseenInput,
     NoShell,
     Unprovable,
     UnlistedCommand,
@@ -66,6 +84,8 @@ impl Rule {
             Self::DeniedTool => "mode.denied-tool",
             Self::Write => "mode.write",
             Self::ReadOnlyPath => "mode.read-only-path",
+            Self::MayWrite => "mode.may-write",
+            Self::UnseenInput => "mode.unseen-input",
             Self::NoShell => "mode.no-shell",
             Self::Unprovable => "mode.unprovable",
             Self::UnlistedCommand => "mode.unlisted-command",
@@ -97,13 +117,45 @@ pub enum Entry {
     File { bytes: u64 },
 }
 
+/// What a name in a folder is, without following it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Folder,
+    File,
+    Link,
+}
+
 /// The few questions that a policy may ask of the disk.
 pub trait Disk {
     fn entry(&self, path: &str) -> Option<Entry>;
 
     /// The path after `..` and symlinks, whether or not it exists.
     fn real_path(&self, path: &str) -> String {
-        crate::call::path::normalize(path)
+        path::normalize(path)
+    }
+
+    /// The same, but a link at its end is not followed.
+    fn entry_path(&self, path: &str) -> String {
+        self.real_path(path)
+    }
+
+    /// What a folder holds. `None` if that is more than `most` names, or if the disk is too slow.
+    fn names(&self, _folder: &str, _most: usize) -> Option<Vec<(String, Kind)>> {
+        Some(Vec::new())
+    }
+
+    /// The text of a plain file of at most this size.
+    fn text(&self, _path: &str, _most_bytes: u64) -> Option<String> {
+        None
+    }
+
+    fn modified(&self, _path: &str) -> Option<SystemTime> {
+        None
+    }
+
+    /// Whether names in this folder are the same in either letter case.
+    fn ignores_case(&self, _folder: &str) -> bool {
+        false
     }
 
     /// Whether a name in this folder starts with `-`.

@@ -94,37 +94,86 @@ fn leading_literal(regex: &str) -> &str {
 
 /// Globs of paths: relative to the project unless absolute, and `*` stays within one folder.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Globs(Vec<Lazy<GlobMatcher>>);
+pub struct Globs(Vec<String>);
 
 impl Globs {
     pub fn extend(&mut self, sources: impl IntoIterator<Item = String>) {
-        self.0
-            .extend(sources.into_iter().map(|source| Lazy::from(source.trim_start_matches("./").to_owned())));
+        self.0.extend(sources.into_iter().map(|source| source.trim_start_matches("./").to_owned()));
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|glob| glob.source.as_str())
+        self.0.iter().map(String::as_str)
     }
 
     pub fn mistake(source: &str) -> Option<String> {
         compile(source).err().map(|error| error.kind().to_string())
     }
 
-    /// The folder in which all of each glob's matches lie, as written.
-    pub fn folders(&self) -> impl Iterator<Item = &str> {
-        self.sources().map(|source| split(source).0)
+    /// The folder in which all of each glob's matches lie, as written, and the rest of the glob.
+    pub fn parts(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.sources().map(split)
+    }
+}
+
+/// A glob below one real folder. Without wildcards it covers all that is below that.
+pub struct Rooted {
+    folder: String,
+    wild: Lazy<GlobMatcher>,
+}
+
+impl Rooted {
+    pub fn new(folder: &str, wild: &str) -> Self {
+        Self { folder: folder.to_owned(), wild: wild.trim_end_matches('/').to_owned().into() }
     }
 
-    /// Whether one matches `path`, with `locate` turning a glob's leading folders into absolute ones.
-    /// A glob without wildcards covers all that is below it.
-    pub fn matches(&self, path: &str, locate: impl Fn(&str) -> Vec<String>) -> bool {
-        self.0.iter().any(|glob| {
-            let (folder, wild) = split(&glob.source);
-            locate(folder).iter().filter_map(|folder| path::below(folder, path)).any(|rest| {
-                let matcher = || glob.compiled.get_or_init(|| compile(wild).ok()).as_ref();
-                matches!(wild, "" | "**") || matcher().is_some_and(|matcher| matcher.is_match(rest))
-            })
-        })
+    pub fn folder(&self) -> &str {
+        &self.folder
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        path::components(&self.wild.source)
+    }
+
+    pub fn whole_folder(&self) -> Option<&str> {
+        matches!(self.wild.source.as_str(), "" | "**").then_some(&self.folder)
+    }
+
+    /// Whether all that is below a match matches too.
+    pub fn takes_trees(&self) -> bool {
+        self.whole_folder().is_some()
+            || self.wild.source.ends_with("/**")
+            || self.wild.source.ends_with("**/*")
+    }
+
+    pub fn takes_all_in(&self, folder: &str) -> bool {
+        self.takes_trees() && self.matches(&[folder, "/*"].concat())
+    }
+
+    pub fn matches(&self, path: &str) -> bool {
+        let Some(rest) = path::below(&self.folder, path) else { return false };
+        let end =
+            self.wild.source.rsplit(['*', '?', ']', '}', '\\']).next().unwrap_or("").trim_start_matches('/');
+        let matcher = || self.wild.compiled.get_or_init(|| compile(&self.wild.source).ok()).as_ref();
+        self.whole_folder().is_some()
+            || (rest.ends_with(end) && matcher().is_some_and(|matcher| matcher.is_match(rest)))
+    }
+
+    /// Whether the path, or a folder that holds it, matches.
+    pub fn covers(&self, path: &str) -> bool {
+        let mut inside =
+            path::ancestors(path).take_while(|path| path.len() >= self.folder.trim_end_matches('/').len());
+        // To `**/gen/**`, the folder `gen` is no match, but it cannot go while what it holds stays.
+        inside.any(|path| self.matches(path))
+            || (self.wild.source.ends_with("/**") && self.takes_all_in(path))
+    }
+
+    pub fn may_match_below(&self, folder: &str) -> bool {
+        let has_room = |rest| {
+            self.wild.source.contains("**")
+                || self.wild.source.is_empty()
+                || path::components(rest).count() < self.names().count()
+        };
+        path::below(folder, &self.folder).is_some() || path::below(&self.folder, folder).is_some_and(has_room)
     }
 }
 

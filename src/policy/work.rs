@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::writes::{Landmarks, Writer};
+use super::survey::Survey;
+use super::writes::{Landmarks, Objection, Writer};
 use super::{Decision, Disk, Finding, Mode, Policy, Regexes, Rule, Shell};
 use crate::NAME;
-use crate::call::{Action, Call, Doubt, Effect, Scene, Segment, Steering};
+use crate::call::{Action, Call, Doubt, Effect, Scene, Segment, Steering, Target, Text};
 
 /// MCP servers whose tools below are known to change nothing.
 const KNOWN_SERVERS: [&str; 3] = ["aowlcode", "nimlang", "serena"];
@@ -24,12 +25,8 @@ pub struct Work<'a> {
     pub resolve_mode: &'a dyn Fn(&str) -> Option<Mode>,
 }
 
-pub(super) type Objection = Option<(Decision, Rule)>;
-
-pub(super) const LOOSENING: Objection = Some((Decision::Ask, Rule::Loosening));
-
-pub(super) fn deny_if(is_denied: bool, rule: Rule) -> Objection {
-    is_denied.then_some((Decision::Deny, rule))
+fn deny_if(is_denied: bool, rule: Rule) -> Option<Objection> {
+    is_denied.then(|| Objection::new(Decision::Deny, rule))
 }
 
 /// Whether a list of tools from the config names this call. A final `*` matches any rest.
@@ -52,43 +49,81 @@ impl Work<'_> {
 
     pub fn judge(&self, call: &Call, segments: &[Segment]) -> Option<Finding> {
         let (in_shell, is_limited) = (call.action.command().is_some(), self.limits_anything());
-        let mut findings = Vec::new();
+        let (mut findings, survey) = (Vec::new(), Survey::new(self.disk));
         for policy in &self.mode.policies {
-            let writer = Writer { work: self, policy, in_shell };
+            let mut writer = Writer::new(self, policy, &survey, in_shell);
             findings.extend(finding(tool(policy, call), None, None));
             for (index, segment) in segments.iter().enumerate() {
+                let (first, writes) = (
+                    findings.len(),
+                    is_limited && segment.effects.iter().any(|effect| effect.written().is_some()),
+                );
                 let matters = |effect: &&Effect| is_limited || matches!(effect, Effect::Steer(_));
                 for effect in segment.effects.iter().filter(matters) {
-                    findings.extend(finding(self.effect(&writer, effect), Some(index), Some(effect)));
+                    let objection = match effect {
+                        // An option that is not understood may send a write anywhere.
+                        Effect::Opaque(Doubt::Option(_)) if writes => writer.anywhere(Rule::Unprovable),
+                        _ => None,
+                    };
+                    let objection = Objection::strictest([objection, self.effect(&mut writer, effect)]);
+                    findings.extend(finding(objection, Some(index), Some(effect)));
+                }
+                let is_foreign = matches!(call.action, Action::ForeignShell { .. });
+                let is_unread = |effect: &&Effect| {
+                    is_limited
+                        && !is_foreign
+                        && matches!(effect, Effect::Opaque(Doubt::Syntax | Doubt::Limit(_)))
+                };
+                if let Some(effect) = segment.effects.iter().find(is_unread) {
+                    findings.extend(finding(writer.anywhere(Rule::Unprovable), Some(index), Some(effect)));
                 }
                 findings.extend(finding(command(policy, segment).filter(|_| in_shell), Some(index), None));
-                if findings.last().is_some_and(|last| last.decision == Decision::Deny) {
+                writer.history.is_unknown |= segment
+                    .effects
+                    .iter()
+                    .any(|effect| matches!(effect, Effect::Opaque(Doubt::Program | Doubt::Script)));
+                if findings[first..]
+                    .iter()
+                    .any(|found| found.decision == Decision::Deny && !found.is_unproved())
+                {
                     break;
                 }
             }
         }
-        // The first of the strictest. A known write explains a denial better than a doubt does.
-        findings
-            .into_iter()
-            .min_by_key(|finding| (Reverse(finding.decision), finding.rule == Rule::Unprovable))
+        // The first of the strictest. What is known explains it better than a doubt does.
+        let is_known = |finding: &Finding| !finding.is_unproved();
+        findings.into_iter().min_by_key(|finding| Reverse((finding.decision, is_known(finding))))
     }
 
-    fn effect(&self, writer: &Writer, effect: &Effect) -> Objection {
+    fn effect(&self, writer: &mut Writer, effect: &Effect) -> Option<Objection> {
         let policy = writer.policy;
         let must_prove = policy.shell <= Shell::ReadOnly;
         let unprovable_if = |is_denied| deny_if(is_denied, Rule::Unprovable);
         match effect {
             Effect::Read(_) | Effect::Compile(_) | Effect::OwnRead => None,
-            Effect::Write(target) => writer.write(target, false),
-            Effect::WriteTree(target) => writer.write(target, true),
-            Effect::WriteInto { destination, names } => writer.write_into(destination, names),
-            Effect::MakeFolder(folder) => writer.make_folder(folder),
-            Effect::Change(folder) => writer.change(folder.as_ref()),
-            Effect::Link => deny_if(must_prove, Rule::Write),
+            Effect::Write(_)
+            | Effect::WriteTree(_)
+            | Effect::WriteSome(_)
+            | Effect::WriteInto { .. }
+            | Effect::Patch { .. }
+            | Effect::MakeFolder(_)
+            | Effect::Change(_) => writer.change(effect),
+            Effect::Otherwise(mishaps, effect) => {
+                mishaps.iter().any(|mishap| self.may_happen(mishap)).then(|| self.effect(writer, effect))?
+            }
+            Effect::Link | Effect::Refresh => deny_if(must_prove, Rule::Write),
             Effect::Network => deny_if(policy.denies_network, Rule::Network),
-            Effect::Steer(steering) => LOOSENING.filter(|_| self.loosens(steering)),
+            Effect::AwaitsInput => {
+                deny_if(self.landmarks.input_is_unseen && writer.is_limited(), Rule::UnseenInput)
+            }
+            Effect::Steer(steering) => {
+                self.loosens(steering).then(|| Objection::new(Decision::Ask, Rule::Loosening))
+            }
             Effect::BareNames(folder) => {
                 unprovable_if(must_prove && self.disk.has_option_like_name(&folder.likely()))
+            }
+            Effect::Presumes(premise, path) => {
+                unprovable_if(must_prove && !self.holds(*premise, path, writer.survey).unwrap_or(false))
             }
             Effect::Opaque(Doubt::Syntax | Doubt::Limit(_)) => unprovable_if(policy.limits_shell()),
             Effect::Opaque(Doubt::Variable(_)) => {
@@ -111,11 +146,20 @@ impl Work<'_> {
     }
 }
 
-fn finding(objection: Objection, segment: Option<usize>, effect: Option<&Effect>) -> Option<Finding> {
-    objection.map(|(decision, rule)| Finding { decision, rule, segment, effect: effect.cloned() })
+/// Where the objection is to one path of many, the finding's effect is the write of that path.
+fn finding(objection: Option<Objection>, segment: Option<usize>, effect: Option<&Effect>) -> Option<Finding> {
+    let Objection { decision, rule, path } = objection?;
+    let write = path.map(|path| Effect::Write(Target { joined: Text::marked(path) }));
+    let effect = match (effect, write) {
+        (Some(Effect::Otherwise(mishaps, _)), Some(write)) => {
+            Some(Effect::Otherwise(mishaps.clone(), write.into()))
+        }
+        (effect, write) => write.or(effect.cloned()),
+    };
+    Some(Finding { decision, rule, segment, effect })
 }
 
-fn tool(policy: &Policy, call: &Call) -> Objection {
+fn tool(policy: &Policy, call: &Call) -> Option<Objection> {
     let is_other_shell = matches!(call.action, Action::ForeignShell { .. })
         && policy.denied_tools.iter().any(|tool| tool.eq_ignore_ascii_case("bash"));
     deny_if(is_other_shell || names_tool(&policy.denied_tools, call), Rule::DeniedTool).or_else(|| {
@@ -123,12 +167,12 @@ fn tool(policy: &Policy, call: &Call) -> Objection {
         let is_known = KNOWN_SERVERS.iter().any(|server| call.tool.contains(server))
             && READ_ONLY_TOOLS.contains(&name.as_str());
         (policy.limits_writes() && !is_known && !names_tool(&policy.read_only_tools, call))
-            .then_some((Decision::Ask, Rule::UnknownTool))
+            .then(|| Objection::new(Decision::Ask, Rule::UnknownTool))
     })
 }
 
 /// This program's own commands pass both lists, so that every mode leaves a way to read code.
-fn command(policy: &Policy, segment: &Segment) -> Objection {
+fn command(policy: &Policy, segment: &Segment) -> Option<Objection> {
     let is_own = segment.program == NAME
         && segment.effects.iter().all(|effect| matches!(effect, Effect::OwnRead | Effect::Steer(_)));
     let is_unlisted = |allowed: &Regexes| !segment.words.is_empty() && !allowed.matches(segment);

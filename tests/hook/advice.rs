@@ -50,7 +50,7 @@ fn the_calls_are_filled_in_from_the_command() {
         ("sed -n '/^proc parseIf/,/^proc /p' a.nim", r#"decl_of(symbol="parseIf")"#, "show parseIf a.nim"),
         ("cat README.md 'my app.nim'", r#"outline(file="my app.nim")"#, "outline 'my app.nim'"),
         ("cat src/A.scala", "offset=1, limit=200)", "show src/A.scala:1-200"),
-        ("rg -tnim 'a b' \"$LIB\"", r#"root="PATH""#, "search -g '*.nim' 'a b' PATH"),
+        ("rg -tnim 'a b' \"$LIB\"", r#"root="PATH""#, "search -g '*.{nim,nims}' 'a b' PATH"),
         ("cat a.nim | grep 'x y'", r#"search(pattern="x y""#, "search 'x y' a.nim"),
         ("cat nimcache/a.nif", r#"nif_outline(nif_file="nimcache/a.nif")"#, "outline nimcache/a.nif"),
         ("grep main a.nif", r#"nif_query(nif_file="a.nif", needle="main")"#, "show main a.nif"),

@@ -193,11 +193,9 @@ fn read_only_paths_hold_in_every_mode() {
     world.expect("deny", &writes);
     world.expect(
         "pass",
-        &[
-            "cat vendor/a", "cp vendor/a .", "rm -rf build", "rm *.o", "git commit -m x", "make",
-            "echo x > \"$OUT\"",
-        ],
+        &["cat vendor/a", "cp vendor/a .", "rm -rf build", "rm *.o", "git commit -m x", "make"],
     );
+    world.expect("ask", &["echo x > \"$OUT\""]);
     assert_eq!(
         [world.edit("vendor/x/a"), world.edit("vendored")].map(|said| said.verdict() == "deny"),
         [true, false]

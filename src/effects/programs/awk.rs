@@ -8,13 +8,19 @@ use crate::effects::streams::Channel;
 use crate::shell::is_name;
 
 pub const ROWS: &[Program] = &[guarded(
-    &["awk", "gawk", "mawk", "nawk"],
+    "awk gawk mawk nawk",
     "-F|--field-separator= -v|--assign= -e|--source= -f|--file=! -i|--include=! -E|--exec=!
         -l|--load=! -W=! -b -k|--csv -P|--posix -c|--traditional -r|--re-interval -S|--sandbox
-        -M|--bignum --help|-V|--version",
+        -M|--bignum -d|--dump-variables?! -o|--pretty-print?! -p|--profile?! --help|-V|--version",
     awk,
 )
-.leading()];
+.leading()
+.examples(&[
+    "awk '$1 > 2' a => reads",
+    "awk '{ print > \"b\" }' a => writes b",
+    "awk '{ system($0) }' a => unknown",
+    "gawk -i inplace 1 a => writes a, unknown",
+])];
 
 fn awk(run: &mut Run, args: &Args) {
     let (program, operands) = match args.operands.split_first() {
@@ -25,6 +31,11 @@ fn awk(run: &mut Run, args: &Args) {
             &args.operands[..],
         ),
     };
+    for (option, usual) in [("-d", "awkvars.out"), ("-o", "awkprof.out"), ("-p", "awkprof.out")] {
+        for found in args.options.iter().filter(|found| found.name == option) {
+            run.write(found.value.as_ref().unwrap_or(&usual.into()));
+        }
+    }
     // After `-e`, gawk goes on reading options.
     if args.has("-e") && operands.iter().any(|word| word.may_hide_option()) {
         run.doubt(Doubt::Word);
@@ -45,7 +56,7 @@ fn awk(run: &mut Run, args: &Args) {
         prints |= run.open(&output.map_or(Hole::Any.into(), Text::marked)) != Channel::Away;
     }
     if args.values(&["-i"]).any(|library| library.starts_with("inplace")) {
-        files.iter().for_each(|file| run.write(file));
+        files.iter().for_each(|file| run.edit(file));
     } else if prints {
         dump_of(
             run,

@@ -1,44 +1,74 @@
 //! The shell's own commands.
 
+use super::roles::{only_reads, prints_names, unknown};
 use super::{Args, Program, Run, guarded, plain, raw};
-use crate::call::{Doubt, Hole, Text};
+use crate::call::{Doubt, Effect, Hole, Text};
 use crate::effects::run::{Shell, spaced};
-use crate::effects::scope::{ARGUMENTS, FOLDER, PUSHED_FOLDERS, Value};
+use crate::effects::scope::{ARGUMENTS, Binding, WILDCARD_RULES};
 use crate::effects::simple::DECLARERS;
-use crate::effects::streams::Flow;
+use crate::effects::streams::{Channel, Flow};
 use crate::shell::{is_name, unescape};
 
 pub const ROWS: &[Program] = &[
-    raw(&["echo"], echo),
-    plain(&["cd"], "", cd),
-    raw(&["true", "false", ":", "exit", "return", "break", "continue", "sleep"], silent),
-    raw(&["printf"], printf),
-    raw(&["test", "["], test),
-    raw(&["pwd"], |run, _| {
-        let folder = run.walker.scope.folder();
-        run.print(Text::marked(format!("{}\n", &*folder)));
-    }),
-    plain(&["pushd"], "", pushd),
-    plain(&["popd"], "", popd),
-    guarded(&["read"], "-r -s -a= -d= -n= -N= -p= -t= -u=", read).leading(),
-    guarded(&["mapfile", "readarray"], "-t -d= -n= -s= -u=", read).leading(),
-    guarded(DECLARERS, "-a -r -x -g -p", declare).leading(),
-    guarded(&["unset"], "-v", unset).leading(),
-    guarded(&["wait"], "-n", silent).leading(),
-    guarded(&["shopt"], "-s -u -q -p", shopt).leading(),
-    raw(&["set"], set),
-    raw(&["shift"], |run, _| run.walker.scope.set(ARGUMENTS, Text::from(Hole::Words))),
-    raw(&["let"], |run, args| args.all.iter().for_each(|expression| run.walker.arithmetic(expression))),
-    plain(&["eval"], "", |run, args| run.evaluate(&spaced(args.rest), Shell::Same)).leading(),
-    plain(&["trap"], "", trap).leading(),
-    guarded(&["command"], "-p -v -V", command).leading(),
-    guarded(&["builtin"], "", command).leading(),
-    guarded(&["exec"], "-c -l -a=!", |run, args| run.start(args.rest)).leading(),
-    raw(&["source", "."], source),
+    raw("echo", echo).examples(&["echo a > b => writes b", "rm $(echo a) => writes a"]),
+    raw("true false : sleep", silent).examples(&["true => reads"]),
+    raw("printf", printf).examples(&["printf '%s\\n' a => reads", "printf -v PATH . => unknown"]),
+    raw("test [", test).examples(&["test -f a => reads", "test -v 'a[$(b)]' => unknown"]),
+    guarded("read", "-r -s -a= -d= -n= -N= -p= -t= -u=", read)
+        .leading()
+        .examples(&["read -r a < b => reads", "read path < b => unknown"]),
+    guarded("mapfile readarray", "-t -d= -n= -s= -u=", read)
+        .leading()
+        .examples(&["mapfile -t a < b => reads", "mapfile -C f a => unknown"]),
+    guarded(DECLARERS, "-a -r -x -g -p", declare).leading().examples(&[
+        "export LC_ALL=C => reads",
+        "local a=1 => reads",
+        "export A=1 => unknown",
+        "a=1; declare -x a => unknown",
+    ]),
+    guarded("unset", "-v", unset).leading().examples(&["unset a => reads", "unset path => unknown"]),
+    guarded("wait", "-n", silent).leading().examples(&["wait => reads"]),
+    guarded("jobs", "-l -p -n -r -s -x", |run, args| {
+        if args.has("-x") {
+            run.hand_over(args.rest)
+        }
+    })
+    .leading()
+    .examples(&["jobs -l => reads", "jobs -x touch a => writes a"]),
+    guarded("shopt setopt unsetopt", "-s -u -q -p", shopt)
+        .leading()
+        .examples(&["shopt -s nullglob => reads", "shopt -s dotglob; rm * => writes *, unknown"]),
+    raw("set", set).examples(&["set -euo pipefail => reads", "set -a => unknown"]),
+    raw("shift", |run, _| run.walker.scope.set(ARGUMENTS, Text::from(Hole::Words)))
+        .examples(&["shift => reads"]),
+    raw("let", |run, args| args.all.iter().for_each(|expression| run.walker.arithmetic(expression)))
+        .examples(&["let a=1 => reads", "let 'a[$(b)]' => unknown"]),
+    plain("eval", "", |run, args| run.evaluate(&spaced(args.rest), Shell::Same))
+        .leading()
+        .examples(&["eval 'rm a' => writes a"]),
+    plain("trap", "", trap).leading().examples(&["a=/tmp/a; trap 'rm $a' EXIT => writes /tmp/a"]),
+    guarded("command", "-p -v -V", command)
+        .leading()
+        .examples(&["command -v rm => reads", "command rm a => writes a"]),
+    guarded("builtin", "", command).leading().examples(&["builtin cd a && rm b => writes a/b"]),
+    guarded("exec", "-c -l -a=!", |run, args| run.start(args.rest))
+        .leading()
+        .examples(&["exec rm a => writes a"]),
+    raw("source .", source).examples(&["source a.sh => unknown", "source <(echo rm a) => writes a"]),
+    plain("type whence where dirs times help ulimit umask", "", only_reads).examples(&["ulimit -a => reads"]),
+    guarded("alias hash", "", |run, args| {
+        if args.operands.iter().any(|word| word.contains('=')) {
+            unknown(run, args)
+        }
+    })
+    .examples(&["alias ls => reads", "alias ls=rm => unknown", "hash -p /bin/rm ls => unknown"]),
 ];
 
 fn silent(run: &mut Run, _: &Args) {
     run.print(Text::default());
+    if matches!(run.program(), "true" | ":" | "sleep") {
+        run.walker.course.cannot_fail();
+    }
 }
 
 fn print_arguments(run: &mut Run, text: Text) {
@@ -60,6 +90,7 @@ fn echo(run: &mut Run, args: &Args) {
     }
     text.push(if options.iter().any(|option| option.contains('n')) { "" } else { "\n" });
     print_arguments(run, text);
+    run.walker.course.cannot_fail();
 }
 
 fn printf(run: &mut Run, args: &Args) {
@@ -121,48 +152,6 @@ fn test(run: &mut Run, args: &Args) {
     silent(run, args);
 }
 
-fn cd(run: &mut Run, args: &Args) {
-    let folder = match args.operands.first() {
-        None => run.walker.variable("HOME").first(),
-        Some(previous) if previous.as_str() == "-" => run.walker.variable("OLDPWD").first(),
-        Some(folder) => (*folder).clone(),
-    };
-    let (old, new) = (run.walker.scope.folder(), run.target(&folder));
-    run.walker.scope.set("OLDPWD", old);
-    // `cd` takes `..` as text, whatever symlinks led here.
-    run.walker
-        .scope
-        .set(FOLDER, if new.joined.has(Hole::Unsure) { new.likely().unsure() } else { new.likely() });
-    if args.operands.first().is_none_or(|folder| folder.as_str() != "-") {
-        silent(run, args);
-    }
-}
-
-fn pushd(run: &mut Run, args: &Args) {
-    let mut pushed = run.walker.scope.get(PUSHED_FOLDERS).unwrap_or_default().words.to_vec();
-    pushed.push(run.walker.scope.folder());
-    if run.walker.spend(pushed.len()) {
-        run.walker.scope.set(PUSHED_FOLDERS, Value::list(&pushed));
-    }
-    match args.all {
-        [folder] if !folder.starts_with(['+', '-']) => cd(run, args),
-        _ => run.walker.scope.set(FOLDER, Text::from(Hole::Any)),
-    }
-    run.print(Flow::unknown());
-}
-
-fn popd(run: &mut Run, args: &Args) {
-    let pushed = run.walker.scope.get(PUSHED_FOLDERS).unwrap_or_default().words;
-    let (folder, rest) = pushed
-        .split_last()
-        .filter(|_| args.all.is_empty())
-        .map_or((Hole::Any.into(), &[][..]), |(last, rest)| (last.clone(), rest));
-    if run.walker.spend(rest.len()) {
-        run.walker.scope.set(PUSHED_FOLDERS, Value::list(rest));
-    }
-    run.walker.scope.set(FOLDER, folder);
-}
-
 /// One name gets a line of the input: its first stands for them all.
 fn read(run: &mut Run, args: &Args) {
     let input = super::text::some_lines(&run.input().text);
@@ -184,8 +173,16 @@ fn read(run: &mut Run, args: &Args) {
 
 /// Plain `name=value` arguments are set as they are expanded; these are the others.
 fn declare(run: &mut Run, args: &Args) {
+    let exports = run.program() == "export" || args.has("-x");
     for word in args.rest {
         match word.split_once('=') {
+            Some((name, value)) if exports && !value.starts_with('(') => {
+                run.walker.export(name, Text::marked(value).into())
+            }
+            None if exports && is_name(word) && !args.has("-p") => {
+                let value = run.walker.variable(word);
+                run.walker.export(word, value.unsure());
+            }
             Some((name, value)) if !value.starts_with('(') => {
                 run.walker.assign(name, Text::marked(value).into())
             }
@@ -205,7 +202,7 @@ fn declare(run: &mut Run, args: &Args) {
 fn unset(run: &mut Run, args: &Args) {
     for name in args.rest {
         // Without `PATH`, Bash looks for programs in the current folder.
-        if !is_name(name) || name.as_str() == "PATH" || run.walker.scope.function(name).is_some() {
+        if !is_name(name) || name.eq_ignore_ascii_case("PATH") || run.walker.scope.function(name).is_some() {
             run.doubt(Doubt::Variable(name.to_string()));
         }
         run.walker.scope.set(name, Text::default());
@@ -229,40 +226,45 @@ fn set(run: &mut Run, args: &Args) {
         run.doubt(Doubt::Option(option.to_string()));
     }
     if let Some((first, others)) = rest.split_first() {
-        run.walker.scope.set(ARGUMENTS, Value::list(if first.as_str() == "--" { others } else { rest }));
+        run.walker.scope.set(ARGUMENTS, Binding::list(if first.as_str() == "--" { others } else { rest }));
     }
 }
 
 fn shopt(run: &mut Run, args: &Args) {
-    if let Some(name) = args
-        .rest
-        .iter()
-        .find(|name| !matches!(name.as_str(), "globstar" | "dotglob" | "nullglob" | "nocaseglob"))
-    {
-        run.doubt(Doubt::Option(name.to_string()));
+    for name in args.rest {
+        match name.to_ascii_lowercase().replace('_', "").as_str() {
+            "globstar" | "nullglob" | "nomatch" | "nonomatch" => {}
+            "dotglob" | "globdots" | "nocaseglob" => run.walker.scope.set(WILDCARD_RULES, Text::default()),
+            _ => {
+                run.doubt(Doubt::Option(name.to_string()));
+                run.walker.scope.set(WILDCARD_RULES, Text::default());
+            }
+        }
     }
 }
 
-/// The handler runs later, so it is followed like a new shell: sure of nothing that is set now.
 fn trap(run: &mut Run, args: &Args) {
     if let [handler, signals @ ..] = args.rest {
-        if signals.iter().any(|signal| !matches!(signal.as_str(), "EXIT" | "0" | "INT" | "TERM" | "HUP")) {
+        let is_ending = |signal: &Text| matches!(signal.as_str(), "EXIT" | "0" | "INT" | "TERM" | "HUP");
+        if !signals.iter().all(is_ending) || !handler.is_known_but_for_numbers() {
             run.doubt(Doubt::Script);
         }
         if !signals.is_empty() && handler.as_str() != "-" {
-            run.move_to(&Text::from(".").unsure());
-            run.evaluate(handler, Shell::New(&[Hole::Words.into()]));
+            run.walker.set_trap(handler.likely());
         }
     }
 }
 
 fn command(run: &mut Run, args: &Args) {
-    if args.has_any(&["-v", "-V"]) { super::prints_names(run, args) } else { run.hand_over(args.rest) }
+    if args.has_any(&["-v", "-V"]) { prints_names(run, args) } else { run.hand_over(args.rest) }
 }
 
 fn source(run: &mut Run, args: &Args) {
     match args.all.first().and_then(|file| run.walker.device(file)) {
         Some(channel) => {
+            if channel == Channel::Agent {
+                run.effect(Effect::AwaitsInput);
+            }
             let script = run.walker.receive(channel).text;
             run.evaluate(&script, Shell::Same);
         }

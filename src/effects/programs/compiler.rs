@@ -3,7 +3,8 @@
 use super::{Args, Program, Run, raw};
 use crate::call::{Build, Doubt, Effect, Text};
 
-pub const ROWS: &[Program] = &[raw(&["nim", "nimony", "nifc", "hexer"], compiler)];
+pub const ROWS: &[Program] =
+    &[raw("nim nimony nifc hexer", compiler).examples(&["nim --version => reads", "nim c a.nim => unknown"])];
 
 /// Nim's options carry their values after a colon, so every other word is a verb, a file or an argument.
 fn compiler(run: &mut Run, args: &Args) {

@@ -1,94 +1,255 @@
-//! Programs that create, change and delete files.
+//! Programs that create, copy, change and delete files.
 
-use super::{
-    Args, Program, Run, changes_here, guarded, only_reads, plain, raw, writes_operands, writes_trees,
-};
-use crate::call::{Doubt, Effect, Hole, Text, path};
+use super::roles::{changes_here, writes_operands};
+use super::{Args, Program, Run, guarded, plain, raw};
+use crate::call::{Doubt, Effect, Hole, Target, Text, Touch, Transfer, path};
+
+const PLACING: &str =
+    "-t|--target-directory= -T|--no-target-directory -f|--force -v|--verbose -i|--interactive
+    -n|--no-clobber|--no-dereference -u --update? -b --backup? -S|--suffix= -Z --context? --debug
+    --strip-trailing-slashes";
 
 pub const ROWS: &[Program] = &[
-    plain(&["rm", "rmdir", "unlink", "shred", "trash"], "", writes_trees),
-    plain(&["mkdir", "mkfifo"], "-m|--mode=", |run, args| {
+    plain("rm grm unlink trash trash-put", "-f|--force -r|-R|--recursive", remove)
+        .examples(&["rm -rf a -- -b => writes a, writes -b"]),
+    plain("rmdir", "-p|--parents", |run, args| {
         for folder in &args.operands {
-            let folder = run.target(folder);
-            run.effect(Effect::MakeFolder(folder));
+            let folders =
+                path::ancestors(folder.trim_end_matches('/')).take(if args.has("-p") { 64 } else { 1 });
+            folders
+                .filter(|folder| !folder.is_empty())
+                .for_each(|folder| run.touch(&Text::marked(folder), Touch::Entry));
         }
-    }),
-    plain(&["touch", "truncate"], "-d|--date= -t= -r|--reference= -s|--size=", writes_operands),
+    })
+    .examples(&["rmdir -p a/b => writes a/b, writes a"]),
+    plain("mkdir", "-m|--mode= -p|--parents", make_folders)
+        .examples(&["mkdir -m 700 a => writes a", "mkdir -p a/../b => writes a, writes b"]),
     plain(
-        &["cp", "install"],
-        "-t|--target-directory= -T|--no-target-directory -m|--mode= -o= -g= -S= -d -l|--link
-        -s|-a|-P|-r|-R|--symbolic-link|--archive|--no-dereference|--recursive",
-        copy,
-    ),
-    plain(&["ln"], "-t|--target-directory= -T|--no-target-directory -S=", copy),
-    plain(&["mv"], "-t|--target-directory= -T|--no-target-directory -S=", |run, args| {
-        copy(run, args);
-        sources(args).0.iter().for_each(|source| run.write_tree(source));
-    }),
-    raw(&["chmod", "chown", "chgrp"], change_access),
-    plain(&["mktemp"], "-p= --tmpdir? -t -u|--dry-run --suffix=", mktemp),
-    raw(&["dd"], dd),
-    plain(&["patch", "split", "csplit", "rename", "cpio"], "", changes_here),
-    plain(&["sponge", "dos2unix", "unix2dos", "strip", "ed", "ex"], "", writes_operands),
-    raw(&["tar", "gtar", "bsdtar"], tar),
-    guarded(&["unzip"], "-l -p -t -v -z -Z -c -q -o -n -j -1 -d= -x", unzip),
-    plain(&["zip"], "", |run, args| args.operands.first().into_iter().for_each(|archive| run.write(archive))),
-    plain(&["zipinfo"], "", only_reads),
+        "touch truncate mkfifo mknod shred fallocate",
+        "-d|--date= -t= -r|--reference= -s|--size= -l|--length= --time= --mode= --iterations=",
+        |run, args| {
+            writes_operands(run, args);
+            // The same letters are flags to some of these, and then what follows is a file.
+            if matches!(run.program(), "fallocate" | "shred") {
+                args.values(&["-d", "-r", "-t"]).for_each(|file| run.write(file));
+            }
+        },
+    )
+    .examples(&["touch -r a b => writes b", "truncate -s 0 a => writes a"]),
+    raw("cp gcp", |run, args| COPY.follow_with(run, args.all, PLACING)).examples(&[
+        "cp a b => writes b",
+        "cp -t a b c => writes a",
+        "cp -r a b => writes b, links",
+        "cp -l a b => writes a, writes b, links",
+        "cp --parents a/b c => writes c/a/b",
+    ]),
+    raw("mv gmv", |run, args| MOVE.follow_with(run, args.all, PLACING))
+        .examples(&["mv a b => writes a, writes b"]),
+    raw("ln link", |run, args| LINK.follow_with(run, args.all, PLACING))
+        .examples(&["ln -s a b => writes b, links", "ln a b => writes a, writes b, links"]),
+    raw("install", |run, args| INSTALL.follow_with(run, args.all, PLACING))
+        .examples(&["install -m 755 a b => writes b", "install -d a b => writes a, writes b"]),
+    raw("chmod chown chgrp chattr chflags", change_access)
+        .examples(&["chmod -x a => writes a", "chown -R me a => writes a"]),
+    plain("mktemp", "-p= --tmpdir? -t -d|--directory -u|--dry-run --suffix=", mktemp)
+        .examples(&["mktemp -d => writes /tmp/tmp.…, may write /tmp/tmp.…", "mktemp -u => reads"]),
+    raw("dd", dd).examples(&["dd if=a => reads", "dd if=a of=b => writes b"]),
     guarded(
-        &["gzip", "gunzip", "bzip2", "bunzip2", "xz", "unxz", "zstd", "unzstd"],
-        "-c|--stdout|--to-stdout -d|--decompress -l|--list -t|--test -k|--keep -f|--force -q|--quiet
-        -v|--verbose -n -r -# -o=>",
-        compress,
-    ),
-    plain(&["rsync", "scp"], "-e|--rsh= --exclude= --include= -P -i= --remove-source-files*", synchronize),
-    plain(&["perl", "ruby"], "-e|-E= -i? -I= -M= -m= -F? -0? -l? -x? -C? -r=", |run, args| {
+        "split",
+        "-a|--suffix-length= --additional-suffix= -b|--bytes= -C|--line-bytes= -d --numeric-suffixes? -x
+        --hex-suffixes? -e -l|--lines= -n|--number= -t|--separator= -u --verbose -# --filter=!",
+        |run, args| pieces(run, args.operands.get(1).copied(), "x", args.value(&["--additional-suffix"])),
+    )
+    .examples(&["split -l 9 a b => writes b…, may write b…"]),
+    guarded("csplit", "-f|--prefix= -n|--digits= -k|--keep-files -s|--quiet|--silent -z", |run, args| {
+        pieces(run, args.value(&["-f"]), "xx", None)
+    })
+    .examples(&["csplit a 9 => writes xx…, may write xx…"]),
+    // Either kind of `rename` takes its new names from an expression.
+    plain("rename file-rename prename", "-n|--nono|--no-act -e|-E=", |run, args| {
         run.doubt(Doubt::Program);
-        if args.has("-i") {
-            args.operands.iter().skip(usize::from(!args.has("-e"))).for_each(|file| run.write(file));
+        if !args.has("-n") {
+            changes_here(run, args);
+            args.operands.iter().skip(usize::from(!args.has("-e"))).for_each(|file| run.write_tree(file));
         }
-    }),
+    })
+    .examples(&["rename s/a/b/ a => writes a, changes ., unknown"]),
+    plain("sponge", "", writes_operands).examples(&["sponge a => writes a"]),
+    plain("dos2unix unix2dos mac2unix unix2mac strip setfacl", "-o=> -i|--info?", |run, args| {
+        if args.has("-i") && args.unknown.is_none() && run.program().contains('2') {
+            return;
+        }
+        run.doubt(Doubt::Program);
+        writes_operands(run, args);
+    })
+    .examples(&["dos2unix a => writes a, unknown", "dos2unix -i a => reads"]),
+    guarded("rsync", RSYNC, synchronize).examples(&[
+        "rsync -a a/ b => writes b, links",
+        "rsync -a --delete a/ b => changes b, may write b, writes b, links",
+        "rsync -an a b => reads",
+        "rsync a host:b => network, alters",
+    ]),
+    plain("scp", "-P= -i= -o=! -F=! -J= -l= -c= -S=!", synchronize)
+        .examples(&["scp host:a b => network, writes b, links"]),
 ];
+
+const RSYNC: &str = "-a|--archive -v|--verbose -z|--compress -r|--recursive -l|--links -p|--perms -t|--times -g -o
+    -D -h|--human-readable -P --progress --partial -q|--quiet -c|--checksum -u|--update -i|--itemize-changes -H -A -X
+    -x -L|--copy-links -m|--prune-empty-dirs -W -S -O -E -C -d|--dirs -n|--dry-run --list-only --stats --info=
+    --exclude= --include= --exclude-from= --include-from= -f|--filter= --ignore-existing --existing --size-only
+    --no-perms --no-owner --no-group --chmod= --bwlimit= --timeout= --mkpath --inplace -e|--rsh=!
+    --delete|--del|--delete-before|--delete-during|--delete-after|--delete-delay|--delete-excluded
+    -R|--relative --files-from= --remove-source-files --log-file=> --write-batch|--only-write-batch=>";
+
+const COPY: Program = guarded(
+    "",
+    "-r|-R|-a|-P|-d|--recursive|--archive -p --preserve? --no-preserve= -L|--dereference -H -x|--one-file-system -c
+    -X --reflink? --sparse= --remove-destination --attributes-only --parents -l|--link -s|--symbolic-link",
+    place,
+);
+const MOVE: Program = guarded("", "-h --no-copy", |run, args| {
+    place(run, args);
+    sources(args).0.iter().for_each(|source| run.write_tree(&Text::marked(source.trim_end_matches('/'))));
+});
+const LINK: Program = guarded("", "-s|--symbolic -r|--relative -h -F -L|--logical -P|--physical", place);
+const INSTALL: Program = guarded(
+    "",
+    "-m|--mode= -o|--owner= -g|--group= -c -C|--compare -D -p|--preserve-timestamps --strip -d|--directory",
+    |run, args| if args.has("-d") { writes_operands(run, args) } else { place(run, args) },
+);
+
+/// `mv` without options.
+pub fn move_operands(run: &mut Run, operands: &[&Text]) {
+    (MOVE.role)(run, &Args { operands: operands.to_vec(), ..Args::default() });
+}
+
+fn remove(run: &mut Run, args: &Args) {
+    let touch = if args.has("-r") || run.program().starts_with("trash") { Touch::Tree } else { Touch::Entry };
+    args.operands.iter().for_each(|path| run.touch(path, touch));
+    if args.has("-r") && args.has("-f") && run.walker.spend(run.walker.course.size()) {
+        run.walker.course.remove_folders(&args.operands);
+    }
+}
+
+fn make_folders(run: &mut Run, args: &Args) {
+    for folder in &args.operands {
+        // On the way to `a/../b` it makes `a`.
+        let on_the_way = folder
+            .match_indices("/..")
+            .map(|(at, _)| &folder[..at])
+            .filter(|way| !matches!(path::base_name(way), ".." | ""));
+        for made in on_the_way.filter(|_| args.has("-p")).take(16).chain([folder.as_str()]) {
+            let (made, _) = run.walker.widened(&Text::marked(made));
+            run.affect(&made, Effect::MakeFolder);
+        }
+    }
+    let is_plain = args.unknown.is_none() && !args.has("-m") && !args.operands.is_empty();
+    if is_plain && run.walker.spend(run.walker.course.size()) {
+        run.walker.course.make_folders(&args.operands, args.has("-p"));
+    }
+}
 
 /// The sources of a copy or move, and its destination.
 fn sources<'a>(args: &'a Args) -> (&'a [&'a Text], Option<&'a Text>) {
     match (args.value(&["-t"]), args.operands.split_last()) {
-        (None, Some((last, others))) if !others.is_empty() || last.is_plural() => (others, Some(last)),
+        (None, Some((last, others))) if !others.is_empty() => (others, Some(last)),
+        (None, Some((last, _))) if last.is_plural() => (&args.operands, Some(last)),
         (folder, _) => (&args.operands, folder),
     }
 }
 
-fn copy(run: &mut Run, args: &Args) {
-    if run.program() == "install" && args.has("-d") {
-        return writes_operands(run, args);
-    }
+/// `cp`, `mv`, `ln` and `install`.
+fn place(run: &mut Run, args: &Args) {
     let (sources, destination) = sources(args);
-    let here = Text::from(".");
-    let destination = destination.unwrap_or(&here);
-    if run.walker.device(destination).is_some() {
-        return run.write(destination);
+    let destination = destination.cloned().unwrap_or_else(|| Text::from("."));
+    if run.walker.device(&destination).is_some() {
+        return run.write(&destination);
     }
-    let target = run.target(destination);
-    let names = sources
-        .iter()
-        .map(|source| Text::marked(if source.ends_with("/.") { "." } else { path::base_name(source) }))
-        .collect();
-    run.effect(Effect::WriteInto { destination: target, names });
+    let is_link = matches!(run.program(), "ln" | "link");
+    let makes_symlinks = args.has("-s");
+    // A hard link is the same file under a name that nothing protects.
+    if args.has("-l") || (is_link && !makes_symlinks) {
+        sources.iter().for_each(|source| run.write_tree(&source.and("/.")));
+    }
+    let numbered = Text::from(".~").and(&Text::from(Hole::Number)).and("~");
+    let suffix = args.value(&["-S"]).cloned().unwrap_or_else(|| Text::from("~"));
+    let is_numbered =
+        args.value(&["--backup"]).is_some_and(|kind| kind.starts_with("nu") || kind.as_str() == "t");
+    let backup_suffix =
+        args.has_any(&["-b", "--backup", "-S"]).then_some(if is_numbered { numbered } else { suffix });
+    let replaces = args.has("-T") || run.program() == "link";
+    let transfer = Transfer { sources: Vec::new(), makes_symlinks, replaces, backup_suffix };
+    if args.has("--parents") {
+        for source in sources {
+            put(
+                run,
+                &[source],
+                &destination.and("/").and(source),
+                Transfer { replaces: true, ..transfer.clone() },
+                false,
+            );
+        }
+    } else {
+        // `ln -n` replaces a link to a folder, and still goes into a real one.
+        if is_link && args.has_any(&["-n", "-h"]) {
+            run.touch(&destination, Touch::Entry);
+        }
+        let is_folder = args.has("-t") || sources.len() > 1;
+        let keeps_text = makes_symlinks && !(is_link && args.has("-r"));
+        put(run, sources, &if is_folder { destination.and("/") } else { destination }, transfer, keeps_text);
+    }
     // Copying a symlink makes one too.
-    if run.program() == "ln" || args.has_any(&["-l", "-s", "-d"]) {
+    if is_link || args.has_any(&["-l", "-s", "-r"]) {
         run.effect(Effect::Link);
     }
+}
+
+/// With `keeps_text`, the sources are the texts of links, which count from where the links are.
+fn put(run: &mut Run, sources: &[&Text], destination: &Text, transfer: Transfer, keeps_text: bool) {
+    let mut moved = |path: &Text| {
+        let (path, _) = run.walker.widened(path);
+        run.moved(&path)
+    };
+    let destination = moved(destination);
+    let sources: Vec<Text> =
+        sources.iter().map(|source| if keeps_text { (*source).clone() } else { moved(source) }).collect();
+    run.in_each_folder(|folder| {
+        let source = |source: &Text| {
+            if keeps_text { Target { joined: source.clone() } } else { Target::new(folder, source) }
+        };
+        let transfer = Transfer { sources: sources.iter().map(source).collect(), ..transfer.clone() };
+        Effect::WriteInto { destination: Target::new(folder, &destination), transfer }
+    });
 }
 
 /// The mode may read as an option, as in `chmod -x f`, so the words are not scanned.
 fn change_access(run: &mut Run, args: &Args) {
     let is_option = |word: &&Text| {
         word.starts_with("--")
-            || word.strip_prefix('-').is_some_and(|flags| flags.chars().all(|flag| "RfvchHLP".contains(flag)))
+            || word
+                .strip_prefix('-')
+                .is_some_and(|flags| !flags.is_empty() && flags.chars().all(|flag| "RfvchHLP".contains(flag)))
     };
-    let has_mode = !args.all.iter().any(|word| word.starts_with("--reference"));
+    let has = |letter: char, long: &str| {
+        args.all
+            .iter()
+            .filter(is_option)
+            .any(|word| if word.starts_with("--") { word.starts_with(long) } else { word.contains(letter) })
+    };
     let words: Vec<&Text> = args.all.iter().filter(|word| !is_option(word)).collect();
-    let skipped = usize::from(has_mode && !words.first().is_some_and(|mode| mode.is_plural()));
-    words.iter().skip(skipped).for_each(|path| run.write_tree(path));
+    // A mode that reads as an option may come after the files.
+    let has_mode = !has('\0', "--ref") && !words.iter().skip(1).any(|word| word.starts_with('-'));
+    for path in
+        words.iter().skip(usize::from(has_mode && !words.first().is_some_and(|mode| mode.is_plural())))
+    {
+        run.edit(path);
+        if has('R', "--rec") {
+            run.write_tree(&path.and("/."));
+        }
+    }
+    if has('R', "--rec") && has('L', "\0") {
+        run.write_anywhere();
+    }
 }
 
 fn mktemp(run: &mut Run, args: &Args) {
@@ -97,11 +258,15 @@ fn mktemp(run: &mut Run, args: &Args) {
     let folder = args.value(&["-p", "--tmpdir"]).map_or(if in_temp { &*temp } else { "." }, |folder| folder);
     let template = args.operands.first().map_or("tmp.", |template| template.trim_end_matches('X'));
     // The random part is letters and digits, which can hide no more than a number can.
-    let created = Text::marked(format!("{}{}", path::join(folder, template), Hole::Number.mark()));
+    let created = Text::marked(path::join(folder, template)).and(&Text::from(Hole::Number));
+    let created = created.and(args.value(&["--suffix"]).map_or("", |suffix| suffix));
     if !args.has("-u") {
         run.write(&created);
+        if args.has("-d") {
+            run.walker.course.made_temporary(&created);
+        }
     }
-    run.print(Text::marked(format!("{}\n", &*created)));
+    run.print(created.and("\n"));
 }
 
 fn dd(run: &mut Run, args: &Args) {
@@ -116,72 +281,46 @@ fn dd(run: &mut Run, args: &Args) {
     }
 }
 
-/// `tar czf x.tgz` bundles its options without a dash, and their values follow in order.
-fn tar(run: &mut Run, args: &Args) {
-    const OPTIONS: Program = guarded(
-        &[],
-        "-t|--list -x|--extract|--get -c|--create -r|-u|-A|--append|--update|--delete -f|--file=
-        -C|--directory= -v|--verbose -z|--gzip -j|--bzip2 -J|--xz -a --zstd -p -O|--to-stdout
-        --wildcards --exclude= --strip-components= -T|--files-from=",
-        tar_operation,
-    );
-    let Some((bundle, rest)) =
-        args.all.split_first().filter(|(first, _)| first.chars().all(|letter| letter.is_ascii_alphabetic()))
-    else {
-        return OPTIONS.follow(run, args.all);
-    };
-    let (mut words, mut rest) = (Vec::new(), rest.iter().cloned());
-    for letter in bundle.chars() {
-        words.push(Text::marked(format!("-{letter}")));
-        words.extend("fCT".contains(letter).then(|| rest.next()).flatten());
-    }
-    OPTIONS.follow(run, &words.into_iter().chain(rest).collect::<Vec<_>>());
-}
-
-fn tar_operation(run: &mut Run, args: &Args) {
-    let archive = args.value(&["-f"]).filter(|archive| archive.as_str() != "-");
-    // `host:file` is fetched by a remote shell.
-    if archive.is_some_and(|archive| archive.contains(':')) {
-        run.doubt(Doubt::Word);
-    }
-    if args.has_any(&["-c", "-r"]) {
-        archive.into_iter().for_each(|archive| run.write(archive));
-    } else if args.has("-x") && !args.has("-O") {
-        unpack(run, args.value(&["-C"]));
-    }
-}
-
-fn unpack(run: &mut Run, folder: Option<&Text>) {
-    folder.into_iter().for_each(|folder| run.move_to(folder));
-    run.change_here();
-}
-
-fn unzip(run: &mut Run, args: &Args) {
-    // Options after the archive are taken for names of members.
-    let looks = args
-        .all
-        .first()
-        .is_some_and(|first| first.starts_with('-') && first.contains(['l', 'p', 't', 'v', 'z', 'Z', 'c']));
-    if args.has("-d") || !(looks || args.operands.is_empty()) {
-        unpack(run, args.value(&["-d"]));
-    }
-}
-
-fn compress(run: &mut Run, args: &Args) {
-    if !args.has_any(&["-c", "-l", "-t"]) {
-        args.operands.iter().filter(|file| file.as_str() != "-").for_each(|file| run.write_tree(file));
-    }
+/// Like `mktemp`'s, the letters that number the pieces can hide no more than a number can.
+fn pieces(run: &mut Run, prefix: Option<&Text>, usual: &str, suffix: Option<&Text>) {
+    let start = prefix.cloned().unwrap_or_else(|| usual.into());
+    run.write(&start.and(&Text::from(Hole::Number)).and(suffix.map_or("", |suffix| suffix)));
 }
 
 fn synchronize(run: &mut Run, args: &Args) {
     let is_remote = |path: &Text| path.split('/').next().is_some_and(|first| first.contains(':'));
-    run.doubt(Doubt::Program);
     if args.operands.iter().any(|path| is_remote(path)) {
         run.effect(Effect::Network);
     }
-    match args.operands.last() {
-        Some(destination) if is_remote(destination) => run.effect(Effect::Change(None)),
-        Some(destination) if args.operands.len() > 1 => run.write_tree(destination),
-        _ => {}
+    let Some((destination, sources)) =
+        args.operands.split_last().filter(|_| super::roles::may_exceed(args, 1))
+    else {
+        return;
+    };
+    if args.has_any(&["-n", "--list-only"]) && args.unknown.is_none() {
+        return;
     }
+    if args.has("--remove-source-files") {
+        sources.iter().for_each(|source| run.write_tree(source));
+    }
+    if is_remote(destination) {
+        return run.effect(Effect::Change(None));
+    }
+    if args.has_any(&["--delete", "-R", "--files-from"]) || sources.is_empty() {
+        run.write_below(destination);
+    }
+    // A source that ends in a slash stands for what it holds. Any folder lands inside the destination.
+    let local = |source: &&Text| match source.split_once(':').filter(|_| is_remote(source)) {
+        Some((_, path)) => Text::from(Hole::Any).and("/").and(path),
+        None => (*source).clone(),
+    };
+    let sources: Vec<Text> = sources
+        .iter()
+        .map(local)
+        .map(|source| if source.ends_with('/') { source.and(".") } else { source })
+        .collect();
+    let transfer =
+        Transfer { sources: Vec::new(), makes_symlinks: false, replaces: false, backup_suffix: None };
+    put(run, &sources.iter().collect::<Vec<_>>(), destination, transfer, false);
+    run.effect(Effect::Link);
 }

@@ -1,42 +1,70 @@
 //! The one table of programs. A row names a program, lists its options (see [`super::options`]) and
 //! points at the function that says what it does. A program without a row is opaque.
+//!
+//! Names, options and [`verbs`] are text, not lists: a pointer in a static table has to be relocated at
+//! every start. Each row has [`Program::examples`], which only a test sees.
 
 mod agent_tools;
+mod archives;
 mod awk;
 mod builtins;
+mod cloud;
 mod compiler;
+mod containers;
+mod databases;
+mod editors;
+#[cfg(test)]
+mod examples;
 mod files;
 mod find;
+mod folders;
+mod formatters;
 mod git;
+mod index;
+mod interpreters;
 mod network;
 mod own;
+mod packages;
+mod roles;
 mod search;
 mod sed;
+mod services;
 mod system;
+mod system_packages;
 mod text;
 mod toolchains;
+mod verbs;
 mod wrappers;
 
 use super::options::{Args, Hazard};
 use super::run::Run;
 use crate::call::{Doubt, Effect, Hole, Text};
 
-/// The commonest programs come first.
 const TABLE: &[&[Program]] = &[
     search::ROWS,
     sed::ROWS,
     git::ROWS,
     text::ROWS,
     builtins::ROWS,
+    folders::ROWS,
     find::ROWS,
     awk::ROWS,
     system::ROWS,
+    services::ROWS,
     files::ROWS,
+    archives::ROWS,
+    editors::ROWS,
     wrappers::ROWS,
     network::ROWS,
+    cloud::ROWS,
+    containers::ROWS,
+    databases::ROWS,
     compiler::ROWS,
     toolchains::ROWS,
-    toolchains::FORMATTERS,
+    interpreters::ROWS,
+    packages::ROWS,
+    system_packages::ROWS,
+    formatters::ROWS,
     agent_tools::ROWS,
     own::ROWS,
 ];
@@ -54,37 +82,71 @@ enum Style {
     Leading,
     /// The role reads the words itself.
     Raw,
+    /// The options are followed by rules for the [`verbs`]. The role only adds to them.
+    Verbs,
+    /// The same for a program whose long options have one dash, as Go's do.
+    VerbsWithOneDash,
 }
 
 pub struct Program {
-    names: &'static [&'static str],
+    /// With white space between them.
+    names: &'static str,
     options: &'static str,
     role: Role,
     style: Style,
     /// Whether an unlisted option, or a word that could be one, makes the program opaque.
     is_guarded: bool,
+    #[cfg(test)]
+    examples: &'static [&'static str],
 }
 
 /// A program that no unlisted option can make write or run anything.
-const fn plain(names: &'static [&'static str], options: &'static str, role: Role) -> Program {
-    Program { names, options, role, style: Style::Mixed, is_guarded: false }
+const fn plain(names: &'static str, options: &'static str, role: Role) -> Program {
+    Program {
+        names,
+        options,
+        role,
+        style: Style::Mixed,
+        is_guarded: false,
+        #[cfg(test)]
+        examples: &[],
+    }
 }
 
 /// A program with options that write or run things, so only the listed ones are understood.
-const fn guarded(names: &'static [&'static str], options: &'static str, role: Role) -> Program {
+const fn guarded(names: &'static str, options: &'static str, role: Role) -> Program {
     Program { is_guarded: true, ..plain(names, options, role) }
 }
 
-const fn raw(names: &'static [&'static str], role: Role) -> Program {
+const fn raw(names: &'static str, role: Role) -> Program {
     Program { style: Style::Raw, ..plain(names, "", role) }
 }
 
-pub fn find(name: &str) -> Option<(&'static str, &'static Program)> {
-    TABLE.iter().find_map(|rows| find_in(rows, name))
+/// A program with subcommands, in the notation of [`verbs`].
+const fn tool(names: &'static str, rules: &'static str) -> Program {
+    Program { style: Style::Verbs, ..guarded(names, rules, roles::only_reads) }
 }
 
-fn find_in(rows: &'static [Program], name: &str) -> Option<(&'static str, &'static Program)> {
-    rows.iter().find_map(|row| row.names.iter().find(|own| **own == name).map(|own| (*own, row)))
+/// Says what the program of this name does.
+pub fn follow(run: &mut Run, name: &str, arguments: &[Text]) {
+    // `python3.12` and `pip3.12` are their unnumbered namesakes.
+    let unnumbered =
+        || name.split_once('.').filter(|(start, rest)| start.ends_with('3') && rest.parse::<u8>().is_ok());
+    if let Some((name, row)) = index::find(name).or_else(|| index::find(unnumbered()?.0)) {
+        run.name(name);
+        return row.follow(run, arguments);
+    }
+    run.doubt(Doubt::Program);
+    // Where the disk ignores case, `RM` starts `rm`.
+    let lower = name.get(..name.len().min(40)).unwrap_or("").to_ascii_lowercase();
+    match index::find(lower.trim_end_matches(".exe")) {
+        Some((name, _)) => run.start_tool(&[&[Text::from(name)], arguments].concat()),
+        None => formatters::note_fixing(run, arguments),
+    }
+}
+
+fn find_in(rows: &'static [Program], name: &str) -> Option<&'static Program> {
+    rows.iter().find(|row| row.name(name).is_some())
 }
 
 impl Program {
@@ -92,38 +154,85 @@ impl Program {
         Self { style: Style::Leading, ..self }
     }
 
-    pub fn follow(&self, run: &mut Run, arguments: &[Text]) {
-        if matches!(arguments, [only] if matches!(only.as_str(), "--help" | "--version")) {
+    const fn with_one_dash(self) -> Self {
+        Self { style: Style::VerbsWithOneDash, ..self }
+    }
+
+    /// For a tool none of whose reading verbs has an unlisted option that writes or runs anything.
+    const fn unguarded(self) -> Self {
+        Self { is_guarded: false, ..self }
+    }
+
+    /// Gives a tool a role, which runs before its rules.
+    const fn also(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
+    /// Each is `command => effects`, in the words of `examples.rs`.
+    #[cfg_attr(not(test), expect(unused_variables))]
+    const fn examples(self, examples: &'static [&'static str]) -> Self {
+        Self {
+            #[cfg(test)]
+            examples,
+            ..self
+        }
+    }
+
+    /// The row's own copy of `name`, if it has it.
+    fn name(&self, name: &str) -> Option<&'static str> {
+        let mut start = 0;
+        for own in self.names.as_bytes().split(|&byte| byte <= b' ') {
+            if own == name.as_bytes() && !own.is_empty() {
+                return Some(&self.names[start..start + own.len()]);
+            }
+            start += own.len() + 1;
+        }
+        None
+    }
+
+    fn follow(&self, run: &mut Run, arguments: &[Text]) {
+        self.follow_with(run, arguments, "");
+    }
+
+    /// The same with a list of options that several rows share.
+    fn follow_with(&self, run: &mut Run, arguments: &[Text], shared: &'static str) {
+        if matches!(self.style, Style::Verbs | Style::VerbsWithOneDash) {
+            return verbs::follow(self, run, arguments);
+        }
+        if asks_about_program(arguments) {
             return;
         }
         let args = match self.style {
-            Style::Raw => Args::raw(arguments),
-            style => Args::scan(arguments, self.options, style == Style::Leading, MOST_OPTIONS),
+            Style::Raw => Some(Args::raw(arguments)),
+            style => scan(run, arguments, &[self.options, shared], style == Style::Leading),
         };
-        let steps = if args.lookups > MOST_OPTIONS {
-            usize::MAX
-        } else {
-            args.lookups * (1 + self.options.len() / 48)
-        };
-        if !run.walker.spend(steps) {
-            return;
-        }
+        let Some(args) = args else { return };
         if self.is_guarded {
-            args.unknown.iter().for_each(|option| run.doubt(Doubt::Option(option.clone())));
-            guard_words(run, args.operands[..args.exposed].iter().copied());
-            if args.is_loose {
-                run.doubt(Doubt::Word);
-            }
+            guard(run, &args);
         }
+        note_moves(run, &args);
         (self.role)(run, &args);
-        for option in &args.options {
-            match (option.hazard, &option.value) {
-                (Some(Hazard::Writes), Some(path)) if path.as_str() != "-" => run.write(path),
-                (Some(Hazard::Runs), _) => run.doubt(Doubt::Option(option.name.to_owned())),
-                (Some(Hazard::Changes), _) => run.change_here(),
-                _ => {}
-            }
-        }
+        note_hazards(run, &args);
+    }
+}
+
+fn asks_about_program(arguments: &[Text]) -> bool {
+    matches!(arguments, [only] if matches!(only.as_str(), "--help" | "--version"))
+}
+
+/// `None` once the work is past its limit.
+fn scan<'t>(run: &mut Run, words: &'t [Text], lists: &[&'static str], is_leading: bool) -> Option<Args<'t>> {
+    let args = Args::scan_lists(words, lists, is_leading, MOST_OPTIONS);
+    let length: usize = lists.iter().map(|list| list.len()).sum();
+    let steps = if args.lookups > MOST_OPTIONS { usize::MAX } else { args.lookups * (1 + length / 48) };
+    run.walker.spend(steps.saturating_add(words.len() / 16)).then_some(args)
+}
+
+fn guard(run: &mut Run, args: &Args) {
+    args.unknown.iter().for_each(|option| run.doubt(Doubt::Option(option.clone())));
+    guard_words(run, args.operands[..args.exposed].iter().copied());
+    if args.is_loose {
+        run.doubt(Doubt::Word);
     }
 }
 
@@ -135,104 +244,41 @@ fn guard_words<'t>(run: &mut Run, words: impl Iterator<Item = &'t Text> + Clone)
         .clone()
         .any(|word| word.starts_with(['*', '?', '[', Hole::Names.mark(), Hole::Tree.mark()]))
     {
-        let here = run.here();
-        run.effect(Effect::BareNames(here));
+        run.affect(&Text::from("."), Effect::BareNames);
+    }
+}
+
+/// Programs differ on whether a second folder is taken from the first, so then it is not sure.
+fn note_moves(run: &mut Run, args: &Args) {
+    let moves = args.options.iter().filter(|option| option.hazard == Some(Hazard::Moves));
+    for (index, folder) in moves.filter_map(|option| option.value.as_ref()).enumerate() {
+        run.move_to(&if index == 0 { folder.clone() } else { folder.unsure() });
+    }
+}
+
+fn note_hazards(run: &mut Run, args: &Args) {
+    for option in &args.options {
+        match (option.hazard, &option.value) {
+            (Some(Hazard::WritesUnlessDash), Some(path)) if path.as_str() == "-" => {}
+            (Some(Hazard::Writes | Hazard::WritesUnlessDash), Some(path)) => run.write(path),
+            (Some(Hazard::WritesBelow), Some(folder)) => run.write_below(folder),
+            (Some(Hazard::Runs | Hazard::RehearsesAndRuns), _) => {
+                run.doubt(Doubt::Helper(option.name.to_owned()))
+            }
+            (Some(Hazard::Changes), _) => run.change_here(),
+            (Some(Hazard::ChangesElsewhere), _) => run.effect(Effect::Change(None)),
+            _ => {}
+        }
     }
 }
 
 /// Follows the row that the first word names. Returns whether there was one.
 fn try_subcommand(run: &mut Run, words: &[Text], rows: &'static [Program]) -> bool {
-    let found = words.split_first().and_then(|(name, rest)| Some((find_in(rows, name)?.1, rest)));
+    let found = words.split_first().and_then(|(name, rest)| Some((find_in(rows, name)?, rest)));
     found.map(|(row, rest)| row.follow(run, rest)).is_some()
 }
 
-/// With no subcommand a program prints its usage; an unlisted one is opaque.
-fn subcommand(run: &mut Run, words: &[Text], rows: &'static [Program]) {
-    if !try_subcommand(run, words, rows) && !words.is_empty() {
-        run.doubt(Doubt::Program);
-    }
-}
-
-/// Whether the operands may come to more than `count` once the shell has expanded them.
-fn may_exceed(args: &Args, count: usize) -> bool {
-    args.operands.len() > count || args.operands.iter().any(|operand| operand.is_plural())
-}
-
-/// One line of output that is a hole.
-fn line_of(hole: Hole) -> Text {
-    Text::marked(format!("{}\n", hole.mark()))
-}
-
-fn only_reads(_: &mut Run, _: &Args) {}
-
-fn prints_names(run: &mut Run, _: &Args) {
-    run.print(line_of(Hole::Names));
-}
-
-fn prints_some_path(run: &mut Run) {
-    run.print(Text::marked(format!("/{}", line_of(Hole::Names).as_str())));
-}
-
-fn unknown(run: &mut Run, _: &Args) {
-    run.doubt(Doubt::Program);
-}
-
-fn changes_here(run: &mut Run, _: &Args) {
-    run.change_here();
-}
-
-fn changes_elsewhere(run: &mut Run, _: &Args) {
-    run.effect(Effect::Change(None));
-}
-
-fn fetches(run: &mut Run, _: &Args) {
-    run.effect(Effect::Network);
-}
-
-fn fetches_and_changes(run: &mut Run, _: &Args) {
-    run.effect(Effect::Network);
-    run.change_here();
-}
-
-fn changes_remotely(run: &mut Run, _: &Args) {
-    run.effect(Effect::Network);
-    run.effect(Effect::Change(None));
-}
-
-fn acts_remotely(run: &mut Run, _: &Args) {
-    run.effect(Effect::Network);
-    run.doubt(Doubt::Program);
-}
-
-fn writes_operands(run: &mut Run, args: &Args) {
-    args.operands.iter().for_each(|path| run.write(path));
-}
-
-fn writes_trees(run: &mut Run, args: &Args) {
-    args.operands.iter().for_each(|path| run.write_tree(path));
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::BTreeSet;
-
-    use super::*;
-
-    #[test]
-    fn no_program_or_option_is_listed_twice() {
-        let mut names = BTreeSet::new();
-        for row in TABLE.iter().copied().flatten() {
-            assert!(row.names.iter().all(|name| names.insert(name)), "{:?}", row.names);
-            let mut options = BTreeSet::new();
-            for entry in row.options.split_ascii_whitespace() {
-                for spelling in entry.trim_end_matches(['=', '?', '>', '!', '*']).split('|') {
-                    assert!(
-                        spelling.starts_with('-') && options.insert(spelling),
-                        "{:?} {spelling}",
-                        row.names
-                    );
-                }
-            }
-        }
-    }
+/// Whether a list with white space between its words has this one.
+fn is_among(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|own| own == word)
 }

@@ -1,26 +1,30 @@
 //! This program, when an agent runs it.
 
-use super::{Args, Program, Run, changes_elsewhere, guarded, plain, raw, try_subcommand};
+use super::roles::changes_elsewhere;
+use super::{Args, Program, Run, guarded, plain, raw, try_subcommand};
 use crate::NAME;
 use crate::call::{Doubt, Effect, Steering};
 
-pub const ROWS: &[Program] = &[raw(&[NAME], own)];
+pub const ROWS: &[Program] = &[raw(NAME, own).examples(&[
+    "aowlcode-mode search a => reads",
+    "aowlcode-mode install --dry-run => reads",
+    "aowlcode-mode install => steers",
+    "aowlcode-mode stats --reset => alters",
+])];
 
 const SUBCOMMANDS: &[Program] = &[
-    raw(
-        &[
-            "search", "symbols", "outline", "show", "status", "explain", "replay", "doctor", "completions",
-            "help", "-h", "-V",
-        ],
-        reads,
-    ),
+    raw("search symbols outline show status explain replay doctor completions help -h -V", reads),
     // The lock's level is no part of any work mode.
-    raw(&["guided", "strict", "off", "default"], reads),
-    guarded(&["stats"], "--since= --project --json --reset", |run, args| {
+    raw("guided strict off default", reads),
+    guarded("stats", "--since= --project --json --reset", |run, args| {
         if args.has("--reset") { changes_elsewhere(run, args) } else { reads(run, args) }
     }),
-    plain(&["mode"], "--session= --project", mode),
-    raw(&["compile"], |run, _| run.doubt(Doubt::Program)),
+    plain("install uninstall", "--host= --project --allow-tools --dry-run", |run, args| {
+        let is_rehearsal = args.has("--dry-run") && args.unknown.is_none() && !args.is_loose;
+        run.effect(if is_rehearsal { Effect::OwnRead } else { Effect::Steer(Steering::Rewire) });
+    }),
+    plain("mode", "--session= --project", mode),
+    raw("compile", |run, _| run.doubt(Doubt::Program)),
 ];
 
 fn own(run: &mut Run, args: &Args) {

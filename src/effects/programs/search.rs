@@ -1,7 +1,9 @@
 //! grep and its relatives.
 
-use super::{Args, Program, Run, guarded, line_of, plain};
+use super::roles::line_of;
+use super::{Args, Program, Run, guarded, plain};
 use crate::call::{Doubt, Hole, Query, ReadKind, Reading, Text};
+use crate::effects::listings::Filter;
 use crate::effects::pattern::{Dialect, start_of, suffix_glob, translate};
 use crate::language::Language;
 
@@ -16,9 +18,13 @@ const GREP: &str = "-n -r|-R|--recursive|--dereference-recursive -i|-y|--ignore-
     --filter=! --config?! --save-config?! --pager?! --view?!";
 
 pub const ROWS: &[Program] = &[
-    plain(&["grep", "egrep", "fgrep", "rgrep", "ggrep"], GREP, search),
+    plain("grep egrep fgrep rgrep ggrep", GREP, search).examples(&[
+        "grep -rn a src => reads",
+        "grep -rl a src | xargs rm => writes src/…",
+        "grep --filter=b a => unknown",
+    ]),
     guarded(
-        &["rg"],
+        "rg",
         "-n|--line-number -g|--glob|--iglob= -S|--smart-case -i|--ignore-case --files
         -l|--files-with-matches -e|--regexp= -A|--after-context= -B|--before-context= -C|--context=
         -F|--fixed-strings -w|--word-regexp -t|--type= -T|--type-not= -v|--invert-match
@@ -36,12 +42,13 @@ pub const ROWS: &[Program] = &[
         --no-ignore-global --no-ignore-exclude --no-ignore-files --no-ignore-messages --no-hidden
         --no-messages --no-config --no-require-git --no-unicode --no-mmap --mmap --no-pre
         --no-context-separator --one-file-system --line-buffered --block-buffered --max-columns-preview
-        --glob-case-insensitive --include-zero --sort-files --stop-on-nonmatch --debug",
+        --glob-case-insensitive --include-zero --sort-files --stop-on-nonmatch --debug --trace",
         search,
-    ),
-    guarded(&["ugrep", "ug"], GREP, search),
+    )
+    .examples(&["rg -n a => reads", "rg --pre b a => unknown"]),
+    guarded("ugrep ug", GREP, search).examples(&["ug a => reads", "ug --save-config => unknown"]),
     guarded(
-        &["ag", "ack", "ack-grep"],
+        "ag ack ack-grep",
         "-i|--ignore-case -s|--case-sensitive -S|--smart-case -w|--word-regexp -v|--invert-match
         -Q|-F|--literal|--fixed-strings -l|--files-with-matches -L|--files-without-matches -c|--count
         -o|--only-matching -A|--after= -B|--before= -C|--context? -m|--max-count=
@@ -51,7 +58,8 @@ pub const ROWS: &[Program] = &[
         --column --numbers --nonumbers --hidden --filename --nofilename --vimgrep --stats --silent
         --help|--version|--list-file-types --nim --rust --python --go --js --ts --cc",
         search,
-    ),
+    )
+    .examples(&["ag a src => reads", "ack --pager=b a => unknown"]),
 ];
 
 fn search(run: &mut Run, args: &Args) {
@@ -82,7 +90,15 @@ fn search(run: &mut Run, args: &Args) {
     let names = names(args);
     let text = if lists_files || args.has_any(&["-l", "--files-without-match"]) || (is_grep && args.has("-L"))
     {
-        super::find::listing(paths, &names, if is_recursive { Hole::Tree } else { Hole::Names })
+        // A type stands for more suffixes than its first, and a file that is named is searched whatever its name.
+        let is_wider = args
+            .options
+            .iter()
+            .any(|option| matches!(option.name, "-t" | "--type" | "-G" | "--filename-pattern"))
+            || (!is_grep && program != "rg");
+        let follows_links = !is_grep && args.has_any(&["-L", "--follow"]);
+        let filter = Filter { names: names.clone(), is_wider, follows_links, spared: spared(args, &names) };
+        run.walker.listing(paths, &filter, if is_recursive { Hole::Tree } else { Hole::Names })
     } else if args.has("-c") && paths.len() < 2 && !is_recursive && !paths.iter().any(|path| path.is_plural())
     {
         line_of(Hole::Number)
@@ -91,7 +107,7 @@ fn search(run: &mut Run, args: &Args) {
         .iter()
         .all(|option| matches!(option.name, "-v" | "-i" | "-E" | "-F" | "-e" | "-w" | "-x" | "-z"))
     {
-        narrowed(&inputs.flow.text, patterns.first().filter(|_| !args.has("-v")).copied())
+        narrowed(run, &inputs.flow.text, if args.has("-v") { &[] } else { &patterns })
     } else {
         Hole::Any.into()
     };
@@ -111,8 +127,12 @@ fn search(run: &mut Run, args: &Args) {
 /// The globs that `--include`, `-g` and the file types ask for.
 fn names(args: &Args) -> Vec<String> {
     let of_type = |name: &str| {
-        Language::named(if name == "cc" { "c" } else { name })
-            .map(|language| format!("*.{}", language.suffixes()[0]))
+        let suffixes = Language::named(if name == "cc" { "c" } else { name })?.suffixes();
+        Some(if let [only] = suffixes {
+            format!("*.{only}")
+        } else {
+            format!("*.{{{}}}", suffixes.join(","))
+        })
     };
     let glob_of = |option: &crate::effects::options::Found| match (
         option.name,
@@ -125,6 +145,33 @@ fn names(args: &Args) -> Vec<String> {
         _ => None,
     };
     args.options.iter().filter_map(glob_of).collect()
+}
+
+/// What `--exclude`, `--exclude-dir` and `-g '!…'` leave out. A later glob may take a file back in.
+fn spared(args: &Args, names: &[String]) -> Vec<String> {
+    let mut spared = Vec::new();
+    for option in &args.options {
+        let Some(glob) = option.value.as_ref().and_then(Text::literal) else { continue };
+        match (option.name, glob.strip_prefix('!')) {
+            ("--exclude-dir", _) => spared.push(format!("**/{}/**", glob.trim_end_matches('/'))),
+            ("--exclude", _) => spared.push(format!("**/{glob}")),
+            ("-g", Some(glob)) if !glob.trim_end_matches('/').contains('/') => {
+                spared.extend([format!("**/{glob}"), format!("**/{}/**", glob.trim_end_matches('/'))])
+            }
+            // One with a slash counts from the current folder, which is the root only if none is named.
+            ("-g", Some(glob))
+                if glob.starts_with("**/")
+                    || args.operands.iter().skip(1).all(|root| root.as_str() == ".") =>
+            {
+                spared.push(glob.to_owned())
+            }
+            ("-g", None) if !names.is_empty() => {
+                spared.retain(|glob| glob.ends_with("/**") && args.has("--exclude-dir"))
+            }
+            _ => {}
+        }
+    }
+    spared
 }
 
 fn query(program: &str, is_grep: bool, args: &Args, patterns: &[&Text]) -> Query {
@@ -166,15 +213,29 @@ fn query(program: &str, is_grep: bool, args: &Args, patterns: &[&Text]) -> Query
 }
 
 /// What is left of a listing after a filter: some of its names, with the suffix that the filter asks for.
-fn narrowed(listing: &Text, pattern: Option<&Text>) -> Text {
+fn narrowed(run: &mut Run, listing: &Text, patterns: &[&Text]) -> Text {
     let lines = super::text::some_lines(listing);
-    let Some(pattern) = pattern else { return lines };
+    let Some(pattern) = patterns.first() else { return lines };
     let some = Text::from(Hole::Names);
     let ending = suffix_glob(pattern)
         .filter(|glob| !glob.contains('{'))
         .map_or(String::new(), |glob| glob[1..].to_owned());
+    let is_exact = patterns.len() == 1
+        && pattern.ends_with('$')
+        && !pattern.contains(['|', '?', '\n'])
+        && pattern.contains("\\.");
     let narrow = |line: &str| match line.strip_suffix([Hole::Tree.mark(), Hole::Names.mark()]) {
-        Some(start) => format!("{start}{}{ending}\n", &*some),
+        Some(start) => {
+            let narrow = Text::marked(format!("{start}{}{ending}", &*some));
+            let (whole, spared) = run.walker.widened(&Text::marked(line));
+            let truth = if (is_exact || ending.is_empty()) && whole.as_str() == line {
+                narrow.clone()
+            } else {
+                whole
+            };
+            run.walker.list(narrow.clone(), truth, spared);
+            format!("{}\n", &*narrow)
+        }
         None => format!("{line}\n"),
     };
     Text::marked(lines.lines().map(narrow).collect::<String>())

@@ -6,12 +6,19 @@ use crate::call::{Doubt, Hole, Query, Reading, Text, Window};
 use crate::effects::pattern::{Dialect, bracket_length, translate};
 
 pub const ROWS: &[Program] = &[guarded(
-    &["sed", "gsed"],
+    "sed gsed",
     "-n|--quiet|--silent -e|--expression= -E|-r|--regexp-extended -i|-I|--in-place? -f|--file=!
-        -s|--separate -z|--null-data -u|--unbuffered -l|--line-length= --posix --debug --sandbox
+        -s|--separate -z|--null-data -u|--unbuffered -l|--line-length= -b|--binary -c|--copy --zero-terminated --posix --debug --sandbox
         --follow-symlinks --help|--version",
     sed,
-)];
+)
+.examples(&[
+    "sed -n 1,5p a => reads",
+    "sed -ni.bak p a => writes a, writes a.bak",
+    "sed -i '' s/a/b/ a => writes a",
+    "sed 's/a/b/w b' a => writes b",
+    "sed '1e date' a => unknown",
+])];
 
 fn sed(run: &mut Run, args: &Args) {
     if args.asks_for_help() && !args.has("-i") {
@@ -42,15 +49,12 @@ fn sed(run: &mut Run, args: &Args) {
         }
     }
     if args.has("-i") {
-        for file in files {
-            run.write(file);
-            match args.value(&["-i"]) {
-                // A `*` in the suffix stands for the file's name, and may put the backup anywhere.
-                Some(suffix) if suffix.contains(['*', '/']) => run.write(&Hole::Any.into()),
-                Some(suffix) => run.write(&Text::marked([file.as_str(), suffix].concat())),
-                None => {}
-            }
+        // An unknown script may be several words, and the files among them.
+        if files.is_empty() && script.is_loose() {
+            run.write_anywhere();
         }
+        let suffix = args.value(&["-i"]).map_or("", |suffix| suffix);
+        files.iter().for_each(|file| edit_in_place(run, file, suffix));
     } else if prints {
         let window = window(&commands, args.has("-n")).unwrap_or_default();
         let dialect = if args.has("-E") { Dialect::Extended } else { Dialect::Basic };
@@ -68,6 +72,17 @@ fn sed(run: &mut Run, args: &Args) {
             Reading { window, query, ..Reading::default() },
             if window == Window::Whole { reworded } else { some_lines },
         );
+    }
+}
+
+/// Rewrites a file, and keeps the old one under its name and `suffix` if there is one.
+pub fn edit_in_place(run: &mut Run, file: &Text, suffix: &str) {
+    run.edit(file);
+    // A `*` in the suffix stands for the file's name, and may put the backup anywhere.
+    if suffix.contains(['*', '/']) {
+        run.write_anywhere();
+    } else if !suffix.is_empty() {
+        run.write(&file.and(suffix));
     }
 }
 

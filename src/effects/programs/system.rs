@@ -1,119 +1,107 @@
-//! Programs that look at, or change, the machine and its processes.
+//! Programs that look at the machine, its files and its processes.
 
-use super::{
-    Args, Program, Run, changes_elsewhere, guarded, line_of, only_reads, plain, prints_names,
-    prints_some_path, subcommand, unknown,
+use super::roles::{
+    changes_elsewhere, line_of, lists_or_sets, only_reads, prints_names, prints_some_path, unknown,
 };
+use super::{Args, Program, Run, guarded, plain};
 use crate::call::{Effect, Hole, Text, path};
 
 pub const ROWS: &[Program] = &[
     plain(
-        &[
-            "type", "whereis", "stat", "du", "df", "uname", "arch", "id", "groups", "printenv", "ps",
-            "pstree", "lsof", "uptime", "free", "vmstat", "who", "w", "tty", "locale", "getconf", "getent",
-            "lscpu", "lsblk", "lsb_release", "sw_vers", "cal", "netstat", "nm", "size", "readelf", "otool",
-            "c++filt", "dirs", "jobs", "times", "help", "mdfind", "mdls", "locate", "apropos", "whatis",
-            "tokei", "eza", "exa", "lsattr", "getfacl", "namei", "findmnt", "dpkg-query", "uuidgen",
-        ],
+        "whereis stat du df uname arch id groups logname users printenv ps pstree uptime free vmstat iostat mpstat who w
+        last tty locale getconf getent lscpu lsblk lsmem lsmod lsusb lsipc lslocks lsns lsb_release sw_vers vm_stat
+        system_profiler cal ncal netstat size readelf otool c++filt mdfind mdls locate tokei eza exa lsd dust duf
+        lsattr getfacl getcap namei findmnt mountpoint uuidgen pwdx pmap ipcs modinfo fc-list fc-match tput pbpaste",
         "",
         only_reads,
-    ),
-    plain(&["which", "whoami", "realpath", "readlink"], "", names_path),
-    plain(&["dirname", "basename"], "-s|--suffix=", path_part),
-    plain(&["nproc", "pidof"], "", |run, _| run.print(line_of(Hole::Number))),
-    plain(&["pgrep"], "-f -x -n -o -u=", |run, args| {
+    )
+    .examples(&["df -h => reads"]),
+    plain("nm", "--plugin=!", only_reads).examples(&["nm -C a => reads", "nm --plugin a b => unknown"]),
+    plain("lsof", "-D=!", only_reads).examples(&["lsof -i :80 => reads"]),
+    plain("which whoami realpath readlink", "", names_path).examples(&["rm $(readlink -f a) => writes /…"]),
+    plain("dirname basename", "-s|--suffix=", path_part).examples(&["rm $(dirname a/b)/c => writes a/c"]),
+    plain("nproc pidof", "", |run, _| run.print(line_of(Hole::Number))).examples(&["sort --parallel $(nproc) => reads"]),
+    plain("pgrep", "-f -x -n -o -u= --signal=!", |run, args| {
         if args.unknown.is_none() {
             prints_names(run, args)
         }
-    }),
-    plain(&["seq"], "", seq),
+    })
+    .examples(&["pgrep -f a => reads"]),
+    plain("seq", "", seq).examples(&["for a in $(seq 3); do sed -n ${a}p b; done => reads"]),
     guarded(
-        &["file"],
-        "-b|--brief -i|-I|--mime --mime-type --mime-encoding -L|--dereference -h -k -s -z -N -f=
-        -C|--compile*",
+        "file",
+        "-b|--brief -i|-I|--mime --mime-type --mime-encoding -L|--dereference -h -k -s -z -N -f= -C|--compile*",
         only_reads,
-    ),
+    )
+    .examples(&["file -b a => reads", "file -C => changes ."]),
     guarded(
-        &["date", "gdate"],
-        "-u|--utc -d|--date= -r|--reference= -R|--rfc-email -I|--iso-8601? --rfc-3339= -v= -j -f=
-        -s|--set=*",
+        "date gdate",
+        "-u|--utc -d|--date= -r|--reference= -R|--rfc-email -I|--iso-8601? --rfc-3339= -v= -j -f= -s|--set=*^",
         date,
-    ),
-    guarded(&["hostname"], "-s|--short -f|--fqdn -d -i -I", |run, args| {
+    )
+    .examples(&["date +%F => reads", "date 01010000 => alters"]),
+    guarded("hostname", "-s|--short -f|--fqdn -d -i -I", |run, args| {
         if args.operands.is_empty() { prints_names(run, args) } else { changes_elsewhere(run, args) }
-    }),
-    guarded(&["man"], "-k -f -w -a -s=", only_reads),
+    })
+    .examples(&["hostname -s => reads", "hostname a => alters"]),
+    guarded("man apropos whatis", "-k -f -w -a -s=", only_reads).examples(&["man 1 ls => reads", "man -P a ls => unknown"]),
     guarded(
-        &["objdump"],
-        "-d -D -h -t -T -x -p -r -R -s -S -f -l -C -w -j= -M= --disassemble? --no-show-raw-insn
-        --demangle",
+        "objdump",
+        "-d -D -h -t -T -x -p -r -R -s -S -f -l -C -w -j= -M= --disassemble? --no-show-raw-insn --demangle",
         only_reads,
-    ),
-    guarded(&["ss"], "-l -t -u -n -p -a -x -s -e -H -4 -6", only_reads),
-    guarded(&["top"], "-b -n= -l= -o= -p= -d=", only_reads),
-    guarded(&["sysctl"], "-n -a", |run, args| {
+    )
+    .examples(&["objdump -d a => reads"]),
+    guarded("cloc scc", "--by-file --json --csv --quiet --exclude-dir= --include-lang= --out|--output|-o=>", only_reads)
+        .examples(&["cloc src => reads"]),
+    guarded("ss", "-l -t -u -n -p -a -x -s -e -H -i -m -o -r -w -4 -6 -K|--kill*^ -D|--diag=>>", only_reads)
+        .examples(&["ss -ltnp => reads", "ss -K => alters"]),
+    guarded("top", "-b -n= -l= -o= -p= -d= -u= -c -H", only_reads).examples(&["top -bn1 => reads"]),
+    guarded("dmesg", "-T|--ctime -H|--human -k -x -t -l|--level= -P|--nopager --since= -c|-C|--clear*^", only_reads)
+        .examples(&["dmesg -T => reads"]),
+    guarded("lspci", "-v -n -k -t -m -s= -d=", only_reads).examples(&["lspci -nn => reads"]),
+    guarded("nvidia-smi", "-L -q -i= -d= --query-gpu= --query-compute-apps= --format=", |run, args| {
+        if !args.operands.is_empty() {
+            unknown(run, args)
+        }
+    })
+    .examples(&["nvidia-smi -L => reads"]),
+    guarded("mount", "-l|--show-labels -t|--types= -v -a|--all*^ -o|--options=*^", lists_or_sets)
+        .examples(&["mount -t ext4 => reads", "mount a b => alters"]),
+    guarded("swapon", "-s|--summary --show? -a*^", lists_or_sets).examples(&["swapon --show => reads"]),
+    guarded("sysctl", "-n -a -e -N -w|-p*^", |run, args| {
         if args.operands.iter().any(|name| name.literal().is_none_or(|name| name.contains('='))) {
             changes_elsewhere(run, args)
         }
-    }),
-    guarded(
-        &["journalctl"],
-        "-u|--unit= -n|--lines= -S|--since= -U|--until= -p= -o= -g= -b -e -f -k -r -x --no-pager --user",
-        only_reads,
-    ),
-    guarded(&["systemctl"], "--user --no-pager", |run, args| subcommand(run, args.rest, SYSTEMCTL)).leading(),
-    guarded(&["tmux"], "-L= -S= -V", tmux).leading(),
-    guarded(&["crontab"], "-l", |run, args| {
-        if !args.has("-l") || args.unknown.is_some() {
-            changes_elsewhere(run, args)
-        }
-    }),
-    plain(&["reboot", "shutdown", "umount", "mkfs", "useradd", "userdel", "passwd"], "", changes_elsewhere),
-    // Ending a process that a test started is part of running it.
-    plain(&["kill", "pkill", "killall"], "", unknown),
-];
-
-const SYSTEMCTL: &[Program] = &[
-    guarded(
-        &["status", "show", "cat", "is-active", "is-enabled", "is-failed", "list-units", "list-timers"],
-        "--user --no-pager -l -a --all -n= -p= --type= --state=",
-        only_reads,
-    ),
+    })
+    .examples(&["sysctl -n a => reads", "sysctl a=1 => alters"]),
+    guarded("xattr", "-l -p -r -x -w|-d|-c", |run, args| {
+        args.operands.iter().filter(|_| args.has("-w")).for_each(|file| run.write_tree(file))
+    })
+    .examples(&["xattr -l a => reads", "xattr -c a => writes a"]),
     plain(
-        &["start", "stop", "restart", "reload", "enable", "disable", "mask", "daemon-reload"],
+        "reboot shutdown poweroff halt umount mkfs swapoff useradd userdel usermod groupadd passwd modprobe rmmod",
         "",
         changes_elsewhere,
-    ),
+    )
+    .examples(&["umount a => alters"]),
+    // Ending a process that a test started is part of running it.
+    plain("kill pkill killall", "", |run, args| {
+        let only_asks = matches!(args.all, [option, ids @ ..] if matches!(option.as_str(), "-0" | "-l") && ids.iter().all(|id| crate::effects::scope::is_number(id)));
+        if !only_asks || run.program() != "kill" {
+            unknown(run, args)
+        }
+    })
+    .examples(&["kill -0 7 => reads", "kill 7 => unknown"]),
 ];
-
-const TMUX: &[Program] = &[
-    guarded(
-        &["ls", "list-sessions", "list-windows", "list-panes", "list-clients", "has-session"],
-        "-a -s -t= -F= -f=",
-        only_reads,
-    ),
-    guarded(&["capture-pane", "display-message"], "-p -e -J -N -q -t= -S= -E= -F=", only_reads),
-];
-
-fn tmux(run: &mut Run, args: &Args) {
-    // A word that ends in `;` starts another command, and `#(…)` in a format runs one.
-    let hides_command =
-        args.rest.iter().any(|word| word.ends_with(';') || word.contains("#(") || word.has(Hole::Any));
-    if hides_command || (args.rest.is_empty() && !args.has("-V")) {
-        unknown(run, args)
-    } else {
-        subcommand(run, args.rest, TMUX)
-    }
-}
 
 fn names_path(run: &mut Run, args: &Args) {
     match args.all {
         [only] if run.program() == "realpath" && only.literal().is_some() && !only.starts_with('-') => {
             let path = run.target(only).likely();
-            run.print(Text::marked(format!("{}\n", &*path.unsure())));
+            run.print(path.unsure().and("\n"));
         }
-        _ if run.program() == "which" => prints_some_path(run),
-        _ => prints_names(run, args),
+        _ if run.program() == "whoami" => prints_names(run, args),
+        _ => prints_some_path(run),
     }
 }
 

@@ -1,40 +1,43 @@
 //! Programs that print files, and the filters that text passes through on its way to the agent.
 
-use super::{Args, Program, Run, guarded, line_of, may_exceed, only_reads, plain};
-use crate::call::{Doubt, Hole, Reading, Text, Window};
+use super::roles::{line_of, only_reads, writes_second_operand};
+use super::{Args, Program, Run, guarded, plain};
+use crate::call::{Doubt, Effect, Hole, Reading, Text, Window};
 use crate::effects::streams::{Channel, Flow};
 
 const ENDS: &str = "-n|--lines= -# -c|--bytes= -f|-F --follow? -s|--sleep-interval= --pid= --help|--version";
 
 pub const ROWS: &[Program] = &[
-    plain(&["head", "ghead"], ENDS, head),
-    plain(&["tail", "gtail"], ENDS, tail),
-    plain(&["cat"], "--help|--version", cat),
+    plain("head ghead", ENDS, head).examples(&["head -5 a => reads"]),
+    plain("tail gtail", ENDS, tail).examples(&["tail -f a => reads"]),
+    plain("cat", "--help|--version", cat).examples(&["cat a > b => writes b"]),
     plain(
-        &["nl"],
+        "nl",
         "-b|--body-numbering= -d= -f= -h= -i= -l= -n|--number-format= -s|--number-separator= -v=
         -w|--number-width= --help",
         reworded_dump,
-    ),
-    plain(&["tac"], "-s|--separator= --help|--version", |run, args| {
-        dump(run, args, Window::Whole, some_lines)
-    }),
+    )
+    .examples(&["nl -ba a => reads"]),
+    plain("tac", "-s|--separator= --help|--version", |run, args| dump(run, args, Window::Whole, some_lines))
+        .examples(&["tac a => reads"]),
     guarded(
-        &["less", "more"],
-        "-N -n -R -r -S -F -X -E -e -i -I -M -m -s -f -q -K -# -x= -p=! -o|-O|--log-file=>
+        "less more",
+        "-N -n -R -r -S -F -X -E -e -i -I -M -m -s -f -q -K -# -x= -p=! -o|-O|--log-file|--LOG-FILE=>
         --help|-V|--version",
         pager,
-    ),
+    )
+    .examples(&["less a => waits", "less a | wc => reads", "less '+!b' a | wc => unknown"]),
     guarded(
-        &["bat", "batcat"],
+        "bat batcat",
         "-p|--plain -n|--number -A|--show-all -P|--no-paging -u -f -S -d|--diff -l|--language=
         -r|--line-range= -H|--highlight-line= --style= --color= --paging= --theme= --wrap= --tabs=
-        --decorations= --terminal-width= --file-name= --pager=!
+        --decorations= --terminal-width= --file-name= --pager=! --generate-config-file*^
         --help|-h|-V|--version|-L|--list-languages",
         bat,
-    ),
+    )
+    .examples(&["bat -r 1:5 a => reads", "bat cache --build => unknown"]),
     guarded(
-        &["sort", "gsort"],
+        "sort gsort",
         "-u|--unique -r|--reverse -n|--numeric-sort -k|--key= -t|--field-separator=
         -h|--human-numeric-sort -V|--version-sort -f|--ignore-case -b|--ignore-leading-blanks
         -g|--general-numeric-sort -d|--dictionary-order -i -M|--month-sort -R|--random-sort -s|--stable
@@ -43,55 +46,52 @@ pub const ROWS: &[Program] = &[
         |run, args| {
             filter(run, if args.has("-o") { &[] } else { &args.operands }, args.has("-o"), some_lines)
         },
-    ),
+    )
+    .examples(&["sort -to -k2 a => reads", "sort -uo b a => writes b", "sort a -o - => writes -"]),
     guarded(
-        &["uniq"],
+        "uniq",
         "-c|--count -d|--repeated -D -u|--unique -i|--ignore-case -z -f|--skip-fields= -s|--skip-chars=
         -w|--check-chars= --all-repeated? --group?",
         uniq,
-    ),
-    plain(&["wc"], "-l -c -w -m -L", wc),
-    plain(
-        &["cut"],
-        "-d|--delimiter= -f|--fields= -c|--characters= -b|--bytes= --output-delimiter=",
-        rewording_filter,
-    ),
-    plain(&["column"], "-s|--separator= -c= -o= -N=", rewording_filter),
-    plain(&["diff", "colordiff"], "-U= -C= -x= -X= -I= -W= -L|--label=", rewording_filter),
-    plain(&["tr"], "", |run, _| filter(run, &[], false, reworded)),
-    plain(&["tee"], "", tee),
-    // xxd reads only an option's first letter, and takes any word after the input for the output.
-    guarded(
-        &["xxd"],
-        "-a? -b? -C? -d? -e? -E? -i? -p? -u? -r? -c= -g= -l= -n= -o= -s=",
-        writes_second_operand,
     )
-    .leading(),
+    .examples(&["uniq -f 1 a - => reads", "uniq a b => writes b", "uniq *.txt => writes *.txt"]),
+    plain("wc", "-l -c -w -m -L", wc).examples(&["wc -l a => reads"]),
+    plain("cut", "-d|--delimiter= -f|--fields= -c|--characters= -b|--bytes= --output-delimiter=", rewording_filter)
+        .examples(&["cut -d, -f1 a => reads"]),
+    plain("column", "-s|--separator= -c= -o= -N=", rewording_filter).examples(&["column -t a => reads"]),
+    plain("diff colordiff", "-U= -C= -x= -X= -I= -W= -L|--label=", rewording_filter).examples(&["diff -u a b => reads"]),
+    plain("tr", "", |run, _| filter(run, &[], false, reworded)).examples(&["tr a b => reads"]),
+    plain("tee", "", tee).examples(&["tee /dev/null => reads", "tee -a a - => writes a, writes -"]),
+    // xxd reads only an option's first letter, and takes any word after the input for the output.
+    guarded("xxd", "-a? -b? -C? -d? -e? -E? -i? -p? -u? -r? -c= -g= -l= -n= -o= -s=", |run, args| {
+        writes_second_operand(run, args, true)
+    })
+    .leading()
+    .examples(&["xxd -l 16 a => reads", "xxd a -i => writes -i"]),
+    guarded("base64 base32", "-d|-D|--decode -i|--ignore-garbage -w|--wrap= -b= -o|--output=>>", only_reads)
+        .examples(&["base64 -d a => reads", "base64 -o b a => writes b"]),
+    guarded("iconv", "-f|--from-code= -t|--to-code= -c -s -l|--list -o|--output=>>", only_reads)
+        .examples(&["iconv -f latin1 a -o - => reads", "iconv a -o b => writes b"]),
+    guarded("shuf", "-n|--head-count= -i|--input-range= -e|--echo -r -z -o|--output=>", only_reads)
+        .examples(&["shuf -o - a => writes -"]),
+    guarded("xmllint", "--noout --format --xpath= --html --nonet --noblanks -o|--output=>>", only_reads)
+        .examples(&["xmllint --format a => reads", "xmllint --output b a => writes b"]),
     guarded(
-        &["base64", "base32"],
-        "-d|-D|--decode -i|--ignore-garbage -w|--wrap= -b= -o|--output=>",
-        only_reads,
-    ),
-    guarded(&["iconv"], "-f|--from-code= -t|--to-code= -c -s -l|--list -o|--output=>", only_reads),
-    guarded(&["shuf"], "-n|--head-count= -i|--input-range= -e|--echo -r -z -o|--output=>", only_reads),
-    guarded(&["xmllint"], "--noout --format --xpath= --html --nonet --noblanks --output=>", only_reads),
-    guarded(
-        &["yq"],
+        "yq",
         "-r|--unwrapScalar? -e|--exit-status -o|--output-format= -p|--input-format= -P|--prettyPrint
-        -I|--indent= -N|--no-doc -M|--no-colors -C|--colors -n|--null-input -c -y -j
+        -I|--indent= -N|--no-doc -M|--no-colors -C|--colors -n|--null-input -c -y -Y -j
         -i|--inplace|--in-place -s|--split-exp=!",
         yq,
-    ),
+    )
+    .examples(&["yq .a b => reads", "yq -i .a=1 b => writes b"]),
     plain(
-        &[
-            "jq", "cmp", "comm", "join", "paste", "fold", "fmt", "rev", "expand", "unexpand", "col", "colrm",
-            "pr", "od", "hexdump", "strings", "look", "numfmt", "tsort", "factor", "expr", "bc", "yes",
-            "zcat", "bzcat", "xzcat", "zgrep", "md5", "md5sum", "shasum", "sha1sum", "sha224sum",
-            "sha256sum", "sha384sum", "sha512sum", "b2sum", "cksum", "sum",
-        ],
+        "jq cmp comm join paste fold fmt rev expand unexpand col colrm pr od hexdump strings look numfmt tsort
+        factor expr bc yes zcat bzcat xzcat zgrep zdiff zcmp md5 md5sum shasum sha1sum sha224sum sha256sum
+        sha384sum sha512sum b2sum cksum sum",
         "",
         only_reads,
-    ),
+    )
+    .examples(&["jq . a => reads", "GREP=rm zgrep a b => unknown"]),
 ];
 
 /// Prints the operands, or passes on standard input. `text` says what is known of the output.
@@ -173,6 +173,9 @@ fn pager(run: &mut Run, args: &Args) {
     }) {
         run.doubt(Doubt::Script);
     }
+    if run.output() == Channel::Agent {
+        run.effect(Effect::AwaitsInput);
+    }
     reworded_dump(run, args);
 }
 
@@ -195,16 +198,8 @@ fn bat(run: &mut Run, args: &Args) {
     dump(run, args, window.unwrap_or_default(), reworded);
 }
 
-pub fn writes_second_operand(run: &mut Run, args: &Args) {
-    match args.operands.get(1) {
-        Some(output) if output.as_str() != "-" => run.write(output),
-        _ if may_exceed(args, 2) => run.doubt(Doubt::Word),
-        _ => {}
-    }
-}
-
 fn uniq(run: &mut Run, args: &Args) {
-    writes_second_operand(run, args);
+    writes_second_operand(run, args, true);
     filter(run, &args.operands, args.operands.len() > 1, if args.has("-c") { reworded } else { some_lines });
 }
 
@@ -226,8 +221,10 @@ fn yq(run: &mut Run, args: &Args) {
     if args.has("-i") {
         let words =
             args.operands.iter().filter(|word| !matches!(word.as_str(), "e" | "eval" | "ea" | "eval-all"));
-        let files: Vec<_> = words.skip(1).collect();
-        files.iter().for_each(|file| run.write(file));
+        // The expression may be left out.
+        let words: Vec<_> = words.collect();
+        let files = &words[usize::from(words.len() > 1)..];
+        files.iter().for_each(|file| run.edit(file));
         if files.is_empty() {
             run.change_here();
         }

@@ -1,213 +1,133 @@
-//! Compilers, package managers and formatters. Most of what they do is unknown; the rows
-//! name the forms that only look, and the ones that are known to write.
+//! Compilers and build tools. Most of what they do is unknown; the rows name the forms that only look,
+//! and the ones that are known to write.
 
-use super::{
-    Args, Program, Run, changes_elsewhere, changes_here, changes_remotely, fetches, fetches_and_changes,
-    guarded, only_reads, plain, prints_some_path, raw, subcommand, try_subcommand, unknown,
-};
-use crate::call::{Doubt, Effect, Text};
+use super::packages::distrust;
+use super::roles::{prints_some_path, unknown};
+use super::{Args, Program, Run, formatters, guarded, plain, raw, tool};
+use crate::call::Text;
 
 pub const ROWS: &[Program] = &[
-    raw(&["go"], |run, args| subcommand(run, args.all, GO)),
-    guarded(&["gofmt", "goimports", "gofumpt", "shfmt"], "-l -d -e -s -r= -i= -w|--write", |run, args| {
-        if args.has("-w") {
-            rewrites(run, args)
-        }
-    }),
-    raw(&["cargo"], |run, args| subcommand(run, args.all, CARGO)),
-    raw(
-        &["npm", "pnpm", "yarn", "bun", "pip", "pip3", "uv", "poetry", "nimble", "gem", "bundle", "composer"],
-        package_manager,
-    ),
-    raw(&["apt", "apt-get", "dnf", "yum", "apk", "brew"], |run, args| {
-        subcommand(run, args.all, SYSTEM_PACKAGES)
-    }),
-    raw(&["python", "python3"], python),
-    raw(
-        &[
-            "node", "deno", "java", "rustc", "rustup", "gcc", "g++", "cc", "clang", "make", "cmake", "tsc",
-            "php", "mise", "golangci-lint",
-        ],
-        version_or_unknown,
-    ),
-    raw(&["npx", "bunx", "uvx"], |run, args| {
-        run.effect(Effect::Network);
-        runs_tool(run, args.all);
-    }),
-];
-
-/// These are also started through `npx`, `uv run` and `python -m`.
-pub const FORMATTERS: &[Program] = &[
-    plain(
-        &["black", "isort", "rustfmt", "nimpretty", "nph"],
-        "--check|--diff|--check-only -l|--line-length= --edition=",
-        |run, args| {
-            if args.has("--check") { unknown(run, args) } else { rewrites(run, args) }
-        },
-    ),
-    plain(
-        &["prettier", "eslint", "biome", "clang-format", "autopep8", "yapf"],
-        "--write|--fix|--apply|--in-place|-w|-i --config=",
-        fixer,
-    ),
-    plain(&["ruff"], "--write|--fix --check|--diff --config=", |run, args| {
-        let formats =
-            args.operands.first().is_some_and(|verb| verb.as_str() == "format") && !args.has("--check");
-        if formats { rewrites(run, args) } else { fixer(run, args) }
-    }),
-];
-
-const GO: &[Program] = &[
-    plain(&["version", "doc", "help"], "", only_reads),
-    raw(&["env"], go_env),
-    raw(&["list"], go_reads),
-    raw(&["mod"], |run, args| subcommand(run, args.all, GO_MOD)),
-    plain(&["fmt", "fix", "generate"], "", changes_here),
-    plain(&["get", "install"], "", fetches_and_changes),
-];
-
-const GO_MOD: &[Program] = &[
-    raw(&["graph", "why", "verify"], go_reads),
-    plain(&["tidy", "vendor"], "", fetches_and_changes),
-    plain(&["init", "edit"], "", changes_here),
-];
-
-const CARGO: &[Program] = &[
-    plain(&["version", "-V", "locate-project"], "", only_reads),
-    // Without `--locked` they may write Cargo.lock.
-    guarded(
-        &["tree", "metadata"],
-        "--locked|--frozen --offline --no-deps --workspace --all-features -d -p|--package= -i|--invert= -e=
-        --depth= --format-version=",
-        |run, args| {
-            if !args.has_any(&["--locked", "--no-deps"]) {
-                unknown(run, args)
-            }
-        },
-    ),
-    plain(&["add", "remove", "update", "install", "uninstall", "vendor"], "", fetches_and_changes),
-    plain(&["new", "init", "fix", "clean"], "", changes_here),
-    plain(&["publish", "yank"], "", changes_remotely),
-    plain(&["fmt"], "", |run, args| {
-        if args.all.iter().any(|word| word.as_str() == "--check") {
+    tool(
+        "go",
+        "--C=@;
+        reads: env --json --changed --w|--u*^;
+        reads: $ version doc help list mod/graph mod/why mod/verify tool$ --m --f= --json? --deps --e --test --tags=
+            --find --versions --u --all --src --short --c --cmd --v --retracted --vendor;
+        formats go: fmt fix --n~!;
+        edits ./: generate --n~!;
+        installs go.mod go.sum: mod/tidy get --diff~!;
+        installs vendor/: mod/vendor work/vendor;
+        edits go.mod go.work: mod/init mod/edit work/*;
+        sends: install;
+        helps: mod/download clean",
+    )
+    .with_one_dash()
+    .also(go)
+    .examples(&[
+        "go list -m all => reads",
+        "go list -toolexec=a => unknown",
+        "go env -w A=b => alters",
+        "go -C a fmt ./... => writes a, may write a/…, unknown",
+        "go test ./... => unknown",
+    ]),
+    raw("cargo", |run, args| {
+        let toolchain = args.all.iter().take(1).filter(|word| word.starts_with('+') && !word.contains('/')).count();
+        CARGO.follow(run, &args.all[toolchain..]);
+    })
+    .examples(&[
+        "cargo tree -i a => reads",
+        "cargo +nightly test => unknown",
+        "cargo -q fmt => changes ., may write …, unknown",
+        "cargo fmt -- --check => unknown",
+        "cargo clippy --fix => changes ., may write …, unknown",
+        "cargo --offline update => network, changes ., may write Cargo.lock",
+    ]),
+    guarded("rustc", "-V|--version -v|--verbose --print= --explain= --target=", |run, args| {
+        distrust(run, "rust-toolchain.toml", "path");
+        let prints = args.values(&["--print"]).all(|what| !what.contains('='));
+        if !args.operands.is_empty() || !prints {
             unknown(run, args)
-        } else {
-            changes_here(run, args)
         }
-    }),
-    plain(&["clippy"], "--fix*", unknown),
+    })
+    .examples(&["rustc -vV => reads", "rustc --print sysroot => reads", "rustc a.rs => unknown"]),
+    plain("make gmake just task rake", "-C|--directory=@ -f|--file= -n|--dry-run -j? -v", |run, args| {
+        if !matches!(args.all, [only] if only.as_str() == "-v") {
+            unknown(run, args);
+        }
+        if !args.has("-n") {
+            args.operands.iter().for_each(|goal| formatters::note_script(run, &Args { operands: vec![goal], ..Args::default() }));
+        }
+    })
+    .examples(&["make -v => reads", "make test => unknown", "make fmt => unknown, changes ., may write …", "make deploy => unknown, alters"]),
+    tool(
+        "mvn mvnw gradle gradlew",
+        "-v; sends: **/deploy **/publish* **/release:*; formats: **/spotlessApply$ **/spotless:apply$; unknown: $ *",
+    )
+    .examples(&["mvn test => unknown", "mvn clean deploy => network, alters"]),
+    tool(
+        "dotnet",
+        "--info --list-sdks --list-runtimes; reads: $ sln/list tool/list workload/list -g|--global;
+        formats cs vb fs: format --verify-no-changes~!; installs: add remove new sln/* tool/*;
+        sends: nuget/push nuget/delete ef/database/*",
+    )
+    .examples(&["dotnet --info => reads", "dotnet test => unknown"]),
+    raw("gcc g++ cc c++ clang clang++ java javac cmake tsc swift zig goreleaser xcodebuild", |run, args| {
+        let is_version = |word: &Text| match run.program() {
+            "java" | "javac" | "xcodebuild" => word.as_str() == "-version",
+            "zig" => word.as_str() == "version",
+            "cmake" | "swift" => false,
+            _ => matches!(word.as_str(), "-v" | "-dumpversion" | "-dumpmachine"),
+        };
+        if !matches!(args.all, [only] if is_version(only)) {
+            unknown(run, args)
+        }
+    })
+    .examples(&["java -version => reads", "gcc a.c => unknown"]),
 ];
 
-const PACKAGES: &[Program] = &[
-    plain(&["install", "i", "ci", "add", "update", "upgrade", "sync", "lock"], "", fetches_and_changes),
-    plain(&["remove", "rm", "uninstall", "init", "link", "prune", "dedupe"], "", changes_here),
-    plain(&["publish", "unpublish"], "", changes_remotely),
-    raw(&["run", "exec", "x", "dlx"], |run, args| runs_tool(run, args.all)),
-];
+const CARGO: Program = tool(
+    "",
+    "-q|--quiet -v|--verbose -V --list --offline --color= -C=@ --manifest-path= --config=! -Z=!;
+    reads: $ version help locate-project read-manifest verify-project pkgid install$ --workspace --message-format=
+        --path|--git*^ --locked;
+    resolves: tree metadata --locked|--frozen|--no-deps~ --workspace --all-features --no-default-features
+        -F|--features= -d|--duplicates -p|--package= -i|--invert? -e|--edges= --depth= --prefix= -f|--format= --target=
+        --prune= --exclude= --no-dedupe --charset= --format-version= --filter-platform=;
+    fetches: search info --limit= --registry=;
+    formats rs: fmt fix -p|--package= --all --check~!;
+    installs Cargo.lock: update generate-lockfile -n|--dry-run~!;
+    installs Cargo.toml Cargo.lock: add remove rm upgrade -n|--dry-run~!;
+    installs vendor/: vendor;
+    edits target: clean;
+    creates: new init --name= --vcs= --edition=;
+    sends: install uninstall publish yank owner login logout -n|--dry-run~!;
+    helps: build check clippy doc bench",
+)
+.also(cargo);
 
-/// Other managers run a project's script of the same name, or its build file, to answer these.
-const NPM_AND_PIP: &[Program] = &[
-    guarded(
-        &["ls", "list", "freeze", "show", "root", "prefix", "whoami", "explain"],
-        "--depth= --json -g|--global --all -a -f|--files --format=",
-        only_reads,
-    ),
-    guarded(&["view", "info", "outdated", "search"], "--json --registry=", fetches),
-];
-
-const SYSTEM_PACKAGES: &[Program] = &[
-    plain(
-        &["install", "add", "update", "upgrade", "remove", "purge", "uninstall", "autoremove"],
-        "",
-        changes_remotely,
-    ),
-    guarded(&["list", "show", "--prefix"], "--installed --versions", only_reads),
-];
-
-/// Go's flags have one dash and many letters.
-fn go_flags<'a>(args: &'a Args) -> impl Iterator<Item = &'a str> {
-    args.all.iter().filter_map(|word| word.strip_prefix('-')?.trim_start_matches('-').split('=').next())
-}
-
-fn go_env(run: &mut Run, args: &Args) {
-    match args.all {
-        [name] if matches!(name.as_str(), "GOPATH" | "GOROOT" | "GOMODCACHE" | "GOCACHE") => {
-            prints_some_path(run)
-        }
-        _ if go_flags(args).any(|flag| matches!(flag, "w" | "u")) => changes_elsewhere(run, args),
-        _ => go_reads(run, args),
+fn cargo(run: &mut Run, args: &Args) {
+    let manifest = args.value(&["--manifest-path"]);
+    manifest.into_iter().for_each(|manifest| run.move_to(&Text::marked(crate::call::path::parent(manifest))));
+    for file in [".cargo/config.toml", ".cargo/config"] {
+        distrust(
+            run,
+            file,
+            "rustc rustc-wrapper rustc-workspace-wrapper credential-provider global-credential-providers",
+        );
+    }
+    distrust(run, "rust-toolchain.toml", "path");
+    if args.operands.first().is_some_and(|verb| verb.as_str() == "clippy")
+        && args.all.iter().any(|word| word.as_str() == "--fix")
+    {
+        formatters::rewrite(run, &[], "rs");
     }
 }
 
-fn go_reads(run: &mut Run, args: &Args) {
-    super::guard_words(run, args.all.iter());
-    if let Some(flag) = go_flags(args).find(|flag| {
-        !matches!(*flag, "m" | "f" | "json" | "deps" | "e" | "test" | "tags" | "find" | "versions" | "u")
-    }) {
-        run.doubt(Doubt::Option(format!("-{flag}")));
+fn go(run: &mut Run, args: &Args) {
+    let words: Vec<&str> = args.all.iter().map(|word| word.as_str()).collect();
+    match words[..] {
+        ["env", "GOPATH" | "GOROOT" | "GOMODCACHE" | "GOCACHE"] => prints_some_path(run),
+        ["list", "--m", "--f", "{{.Dir}}", _] | ["list", "--f", "{{.Dir}}", _] => prints_some_path(run),
+        _ => {}
     }
-}
-
-fn version_or_unknown(run: &mut Run, args: &Args) {
-    let flags: &[&str] = match run.program() {
-        "python" | "python3" | "rustc" | "rustup" | "pip" | "pip3" | "uv" => &["-V"],
-        "java" => &["-version"],
-        "golangci-lint" | "mise" => &["version"],
-        "cmake" => &[],
-        _ => &["-v"],
-    };
-    if !matches!(args.all, [only] if flags.contains(&only.as_str())) {
-        unknown(run, args);
-    }
-}
-
-fn package_manager(run: &mut Run, args: &Args) {
-    let lists = matches!(run.program(), "npm" | "pip" | "pip3" | "python" | "python3")
-        && try_subcommand(run, args.all, NPM_AND_PIP);
-    let words = if run.program() == "uv" && args.all.first().is_some_and(|first| first.as_str() == "pip") {
-        &args.all[1..]
-    } else {
-        args.all
-    };
-    if !lists && !try_subcommand(run, words, PACKAGES) {
-        version_or_unknown(run, args);
-    }
-}
-
-fn python(run: &mut Run, args: &Args) {
-    const JSON_TOOL: Program = guarded(
-        &[],
-        "--sort-keys --indent= --compact --json-lines --no-ensure-ascii",
-        super::text::writes_second_operand,
-    );
-    match args.all {
-        [flag, module, rest @ ..] if flag.as_str() == "-m" && module.as_str() == "pip" => {
-            package_manager(run, &Args::raw(rest))
-        }
-        [flag, module, rest @ ..] if flag.as_str() == "-m" && module.as_str() == "json.tool" => {
-            JSON_TOOL.follow(run, rest)
-        }
-        [flag, tool @ ..] if flag.as_str() == "-m" => runs_tool(run, tool),
-        _ => version_or_unknown(run, args),
-    }
-}
-
-fn runs_tool(run: &mut Run, words: &[Text]) {
-    run.doubt(Doubt::Program);
-    try_subcommand(run, &words[words.iter().take_while(|word| word.starts_with('-')).count()..], FORMATTERS);
-}
-
-/// A formatter rewrites its operands. With none it filters, or takes the whole folder.
-fn rewrites(run: &mut Run, args: &Args) {
-    run.doubt(Doubt::Program);
-    let is_verb = |word: &Text| matches!(word.as_str(), "check" | "format" | "lint");
-    let paths: Vec<_> = args.operands.iter().filter(|word| !is_verb(word)).collect();
-    paths.iter().for_each(|path| run.write_tree(path));
-    if paths.is_empty() {
-        run.change_here();
-    }
-}
-
-fn fixer(run: &mut Run, args: &Args) {
-    if args.has("--write") { rewrites(run, args) } else { unknown(run, args) }
 }

@@ -1,54 +1,107 @@
 //! Programs that run another command: shells, `xargs`, `env`, `timeout` and the like.
 
 use super::{Args, Program, Run, guarded, raw};
-use crate::call::{Doubt, Hole, Text};
+use crate::call::{Doubt, Effect, Hole, Text};
 use crate::effects::run::{Shell, spaced};
 use crate::effects::streams::Channel;
 
 pub const ROWS: &[Program] = &[
     guarded(
-        &["xargs", "gxargs"],
-        "-0|--null -r|--no-run-if-empty -I|-J= -i|--replace? -n|--max-args= -P|--max-procs=
-        -L|--max-lines= -l? -d|--delimiter= -t|--verbose -x|--exit -s|--max-chars= -a|--arg-file= -E=",
+        "xargs gxargs",
+        "-0|--null -r|--no-run-if-empty -I|-J= -i|--replace? -n|--max-args= -P|--max-procs= -L= -l|--max-lines?
+        -d|--delimiter= -t|--verbose -x|--exit -s|--max-chars= -a|--arg-file= -E= -e|--eof? -p|--interactive!
+        -o|--open-tty! --process-slot-var=!",
         xargs,
     )
-    .leading(),
-    raw(&["bash", "sh", "zsh", "dash", "ksh"], shell),
-    guarded(&["env"], "-i|--ignore-environment -0|--null -v -u|--unset= -C|--chdir= -S|--split-string=", env)
-        .leading(),
+    .leading()
+    .examples(&["ls | xargs wc => reads", "echo a b | xargs rm => writes a, writes b", "xargs sort < a => unknown"]),
+    raw("bash sh zsh dash ksh", shell).examples(&[
+        "bash -c 'rm a' => writes a",
+        "bash -n a.sh => reads",
+        "bash a.sh => unknown",
+        "sh -i => unknown, waits",
+        "cat | sh => unknown, waits",
+        "zsh -c 'echo >! a' => writes !, writes a",
+    ]),
+    guarded("env", "-i|--ignore-environment -0|--null -v -u|--unset= -C|--chdir= -S|--split-string=", env)
+        .leading()
+        .examples(&["env LC_ALL=C ls => reads", "env A=1 ls => unknown", "env -C a rm b => writes a/b"]),
     guarded(
-        &["timeout", "gtimeout"],
+        "timeout gtimeout",
         "-s|--signal= -k|--kill-after= -v|--verbose --foreground --preserve-status",
         after_operand,
     )
-    .leading(),
+    .leading()
+    .examples(&["timeout -k 1 5 rm a => writes a"]),
+    guarded("time gtime", "-p|--portability -v|--verbose -l -h -q -a|--append -f|--format= -o|--output=>", starts)
+        .leading()
+        .examples(&["env time -o - ls => writes -"]),
+    guarded("nice", "-n|--adjustment= -#", starts).leading().examples(&["nice -5 rm a => writes a"]),
+    guarded("ionice", "-c|--class= -n|--classdata= -t", starts).leading().examples(&["ionice -c 3 ls => reads"]),
+    guarded("stdbuf", "-i|--input= -o|--output= -e|--error=", starts).leading().examples(&["stdbuf -oL ls => reads"]),
+    guarded("setsid", "-f|--fork -w|--wait", starts).leading().examples(&["setsid rm a => writes a"]),
+    guarded("taskset repeat", "-c|--cpu-list", after_operand).leading().examples(&["repeat 2 rm a => writes a"]),
+    guarded("busybox noglob nocorrect", "", starts).leading().examples(&["noglob rm a => writes a"]),
+    guarded("caffeinate chronic unbuffer", "-d -i -m -s -u -t= -w=", |run, args| run.start_tool(args.rest))
+        .leading()
+        .examples(&["caffeinate -i rm a => writes a, unknown"]),
+    guarded("flock", "-n|--nonblock -s|--shared -x|-e|--exclusive -o|--close -w|--wait|--timeout= -E=", flock)
+        .leading()
+        .examples(&["flock /tmp/a rm b => writes /tmp/a, writes b", "flock /tmp/a -c 'rm b' => writes /tmp/a, writes b"]),
+    guarded("parallel", "-j|--jobs|-P= -k|--keep-order -0|--null -X -m -n= -N= -q --bar --eta", parallel)
+        .leading()
+        .examples(&["parallel rm ::: a b => writes a, writes b, unknown"]),
+    guarded("nohup", "", nohup).leading().examples(&["nohup ls => writes nohup.out", "nohup ls >/dev/null => reads"]),
     guarded(
-        &["time", "gtime"],
-        "-p|--portability -v|--verbose -l -h -q -a|--append -f|--format= -o|--output=>",
-        starts,
-    )
-    .leading(),
-    guarded(&["nice"], "-n|--adjustment= -#", starts).leading(),
-    guarded(&["ionice"], "-c|--class= -n|--classdata= -t", starts).leading(),
-    guarded(&["stdbuf"], "-i|--input= -o|--output= -e|--error=", starts).leading(),
-    guarded(&["setsid"], "-f|--fork -w|--wait", starts).leading(),
-    guarded(&["taskset"], "-c|--cpu-list", after_operand).leading(),
-    guarded(&["busybox", "noglob"], "", starts).leading(),
-    guarded(&["nohup"], "", nohup).leading(),
-    guarded(
-        &["sudo", "doas"],
+        "sudo doas",
         "-u|--user= -g|--group= -n|--non-interactive -H|--set-home -E --preserve-env? -S|--stdin -b -k
-        -p|--prompt= -D|--chdir= -i|--login! -s|--shell! -e|--edit*",
-        |run, args| with_variables(run, args.rest, args.value(&["-D"])),
+        -p|--prompt= -D|--chdir= -i|--login! -s|--shell! -e|--edit*^",
+        |run, args| {
+            if args.rest.is_empty() && args.has_any(&["-i", "-s"]) {
+                run.obey_input();
+            }
+            with_variables(run, args.rest, args.value(&["-D"]))
+        },
     )
-    .leading(),
-    guarded(
-        &["watch"],
-        "-n|--interval= -d|--differences? -t|--no-title -b -c|--color -e -g -p -w -x|--exec",
-        watch,
-    )
-    .leading(),
+    .leading()
+    .examples(&["sudo -u a rm b => writes b", "sudo -i => unknown, waits"]),
+    guarded("watch", "-n|--interval= -d|--differences? -t|--no-title -b -c|--color -e -g -p -w -x|--exec", watch)
+        .leading()
+        .examples(&["watch -n 1 'ls > a' => writes a"]),
 ];
+
+fn flock(run: &mut Run, args: &Args) {
+    let [file, command @ ..] = args.rest else { return };
+    if !command.is_empty() {
+        run.write(file);
+    }
+    match command {
+        [option, script] if matches!(option.as_str(), "-c" | "--command") => {
+            run.evaluate(&posix(script), Shell::New(&[]))
+        }
+        _ => run.start(command),
+    }
+}
+
+/// It hands each item, quoted, to a shell. Its other placeholders make names that are not known.
+fn parallel(run: &mut Run, args: &Args) {
+    let (command, listed) =
+        args.rest.split_at(args.rest.iter().take_while(|word| !word.starts_with(":::")).count());
+    let items: Vec<Text> = match listed.split_first() {
+        Some((mark, items)) if mark.as_str() == ":::" => items.to_vec(),
+        Some(_) => vec![Hole::Any.into()],
+        None => super::text::some_lines(&run.input().text).lines().map(Text::marked).collect(),
+    };
+    let line = spaced(command);
+    let script = if line.contains('{') { line.replace("{}", "\"$1\"") } else { format!("{} \"$1\"", &*line) };
+    let script = ["{.}", "{/}", "{//}", "{/.}"]
+        .iter()
+        .fold(script, |script, mark| script.replace(mark, "\"$unknown\""));
+    for item in items {
+        run.start_tool(&["bash".into(), "-c".into(), Text::marked(&*script), "bash".into(), item]);
+    }
+    run.doubt(Doubt::Program);
+}
 
 fn starts(run: &mut Run, args: &Args) {
     run.start(args.rest);
@@ -74,7 +127,7 @@ fn env(run: &mut Run, args: &Args) {
     let mut words: Vec<Text> = Vec::new();
     for line in args.values(&["-S"]) {
         // `-S` has its own escapes and variables, and may hold more options.
-        run.doubt(Doubt::Option("-S".into()));
+        run.doubt(Doubt::Helper("-S".into()));
         words.extend(shell_words::split(line).unwrap_or_default().into_iter().map(Text::marked));
     }
     words.extend(args.rest.iter().skip_while(|word| word.as_str() == "-").cloned());
@@ -89,7 +142,7 @@ fn with_variables(run: &mut Run, words: &[Text], folder: Option<&Text>) {
         if word.is_loose() {
             run.doubt(Doubt::Word);
         }
-        run.walker.assign(name, Text::marked(value).into());
+        run.walker.export(name, Text::marked(value).into());
     }
     folder.into_iter().for_each(|folder| run.move_to(folder));
     run.start(command);
@@ -101,7 +154,15 @@ fn xargs(run: &mut Run, args: &Args) {
     let echo = [Text::from("echo")];
     let command = if args.rest.is_empty() { &echo[..] } else { args.rest };
     // xargs reads quotes and may cut the items into several commands, so spelled-out ones are only a guess.
-    let input = if args.has("-d") { input.unsure() } else { super::text::some_lines(&input) };
+    let is_as_spelled = args.options.iter().all(|option| matches!(option.name, "-r" | "-t"))
+        && input.len() < 1_000
+        && input.literal().is_some_and(|text| !text.contains(['\'', '"', '\\', '\r', '\x0c']));
+    if is_as_spelled {
+        let items = input.split_ascii_whitespace().map(Text::marked);
+        return run.start_without_input(&command.iter().cloned().chain(items).collect::<Vec<_>>());
+    }
+    let splits_at_lines = args.values(&["-d"]).all(|delimiter| matches!(delimiter.as_str(), "\n" | "\\n"));
+    let input = if splits_at_lines { super::text::some_lines(&input) } else { input.unsure() };
     let placeholder = args.value(&["-I", "-i"]).map(|mark| mark.as_str()).or(args.has("-i").then_some("{}"));
     let Some(placeholder) = placeholder.filter(|mark| !mark.is_empty()) else {
         let item = |item: &str| {
@@ -156,10 +217,18 @@ fn shell(run: &mut Run, args: &Args) {
             (script.clone(), arguments.get(1..).unwrap_or_default())
         }
         [file, arguments @ ..] if !flags.contains('s') => match run.walker.device(file) {
-            Some(channel) => (run.walker.receive(channel).text, arguments),
+            Some(channel) => {
+                if channel == Channel::Agent {
+                    run.effect(Effect::AwaitsInput);
+                }
+                (run.walker.receive(channel).text, arguments)
+            }
             None => return run.doubt(Doubt::Script),
         },
-        _ => (run.input().text, words),
+        _ => {
+            run.obey_input();
+            (run.input().text, words)
+        }
     };
     if words.iter().take(2).any(|word| word.is_loose()) {
         run.doubt(Doubt::Word);

@@ -1,47 +1,38 @@
 //! Programs that list files: find, fd, tree and ls.
 
-use super::{Args, Program, Run, guard_words, guarded, plain, raw};
-use crate::call::{Doubt, Hole, ReadKind, Reading, Text, path};
+mod expression;
+
+use super::{Args, Program, Run, guard_words, guarded, is_among, plain, raw};
+use crate::call::{Doubt, Hole, ReadKind, Reading, Text, Touch, path};
+use crate::effects::listings::Filter;
 use crate::effects::pattern::suffix_glob;
-use crate::effects::streams::Flow;
+use crate::effects::streams::{Channel, Flow};
 
 pub const ROWS: &[Program] = &[
-    plain(&["ls", "gls"], "-1 -d -a -A -t -r -S -R", ls),
-    raw(&["find", "bfs", "gfind"], find),
-    raw(&["fd", "fdfind"], fd),
+    plain("ls gls", "-1 -d -a -A -t -r -S -R", ls)
+        .examples(&["ls -la => reads", "ls docs/*.md | xargs rm => writes docs/*.md"]),
+    raw("find bfs gfind", find).examples(&[
+        "find . -newerBt 2020-01-01 -name -delete => reads",
+        "find src -name '*.o' -delete => writes src/…/*.o",
+        "find src -name '*.o' -o -delete => writes src/…",
+        "find . -name '*.c' -not -path './vendor/*' -delete => may write …/*.c",
+        "find . -fprint a => writes a",
+    ]),
+    raw("fd fdfind", fd).examples(&["fd -e c => reads", "fd -e o . src -x rm => writes src/…/*.o"]),
     guarded(
-        &["tree"],
+        "tree",
         "-L= -I= -P= -a -d -f -i -l -x -C -n -F -p -s -h -u -g -D -q -N -Q -r -t -c -v -U -J -X -A -S
         --dirsfirst --filesfirst --noreport --prune --gitignore --du --si --matchdirs --ignore-case
         --inodes --charset= --filelimit= --sort= --timefmt= -o=> -R! --help|--version",
         tree,
-    ),
-];
-
-/// The paths that a walk of `roots` prints, one line for each root and name.
-pub fn listing(roots: &[&Text], names: &[String], depth: Hole) -> Text {
-    /// Roots times names could be a great many lines.
-    const MOST_LINES: usize = 64;
-    let below = |root: &Text, name: Option<&String>| match name.map(|name| path::base_name(name)) {
-        // It reads as a file, which lists only itself, but it may be a folder.
-        None if path::suffix(root).is_some() => format!("{}\n{}\n", root.as_str(), Hole::Names.mark()),
-        Some(name) => format!("{}/{}/{}\n", root.as_str(), depth.mark(), &*Text::from(name)),
-        None => format!("{}/{}\n", root.as_str(), depth.mark()),
-    };
-    let names: Vec<Option<&String>> =
-        if names.is_empty() { vec![None] } else { names.iter().map(Some).collect() };
-    if roots.is_empty() || roots.len() * names.len() > MOST_LINES {
-        return Hole::Any.into();
-    }
-    Text::marked(
-        roots.iter().flat_map(|root| names.iter().map(move |name| below(root, *name))).collect::<String>(),
     )
-}
+    .examples(&["tree -L 2 => reads", "tree -o - => writes -"]),
+];
 
 /// A walk, before it is known whether it prints.
 struct Walk<'a> {
     roots: Vec<&'a Text>,
-    names: Vec<String>,
+    filter: Filter,
     max_depth: Option<&'a Text>,
 }
 
@@ -54,15 +45,21 @@ impl Walk<'_> {
         if self.roots.is_empty() { work(&[&Text::from(".")]) } else { work(&self.roots) }
     }
 
-    fn listing(&self) -> Text {
-        self.with_roots(|roots| {
-            listing(roots, &self.names, if self.is_recursive() { Hole::Tree } else { Hole::Names })
-        })
+    fn listing(&self, run: &mut Run) -> Text {
+        let mut filter = self.filter.clone();
+        let depth = self.max_depth.and_then(|depth| depth.parse::<usize>().ok()).filter(|&depth| depth < 16);
+        filter.spared.extend(depth.map(|depth| "*/".repeat(depth) + "*/**"));
+        filter.spared.extend(depth.map(|depth| "*/".repeat(depth) + "*"));
+        let depth = if self.is_recursive() { Hole::Tree } else { Hole::Names };
+        self.with_roots(|roots| run.walker.listing(roots, &filter, depth))
     }
 
-    fn print(&self, run: &mut Run, text: Text) {
+    /// Prints the paths, or other text about them.
+    fn print(&self, run: &mut Run, is_listing: bool) {
+        let is_used = is_listing && matches!(run.output(), Channel::Pipe(_));
+        let text = if is_used { self.listing(run) } else { Flow::unknown().text };
         let targets = self.with_roots(|roots| roots.iter().map(|root| run.target(root)).collect());
-        let (names, is_recursive) = (self.names.clone(), self.is_recursive());
+        let (names, is_recursive) = (self.filter.names.clone(), self.is_recursive());
         run.report(
             Reading { kind: ReadKind::Walk, targets, names, is_recursive, ..Reading::default() },
             Vec::new(),
@@ -70,11 +67,14 @@ impl Walk<'_> {
         );
     }
 
-    /// Runs a command on what is found. Each of `placeholders` stands for a path.
+    /// Runs a command on what is found. The first of `placeholders` stands for a path, and the others for
+    /// parts of it.
     fn execute(&self, run: &mut Run, command: &[Text], placeholders: &[&str]) {
-        for found in self.listing().lines() {
+        for found in self.listing(run).lines() {
+            let part = Text::marked(found).unsure();
             let fill = |word: &Text| {
-                placeholders.iter().fold(String::from(word.as_str()), |word, mark| word.replace(mark, found))
+                let whole = word.replace(placeholders[0], found);
+                placeholders[1..].iter().fold(whole, |word, mark| word.replace(mark, &part))
             };
             if run.walker.spend_on_text(command.iter().map(|word| word.len() / 2 * (found.len() + 2)).sum()) {
                 run.start(&command.iter().map(|word| Text::marked(fill(word))).collect::<Vec<_>>());
@@ -84,30 +84,30 @@ impl Walk<'_> {
 }
 
 fn ls(run: &mut Run, args: &Args) {
-    let line = |operand: &&Text| {
-        if path::suffix(operand).is_some() || args.has("-d") {
-            format!("{}\n", operand.as_str())
-        } else {
-            String::new()
-        }
+    let line =
+        |operand: &&Text| match path::suffix(operand).is_some() || args.has("-d") || path::may_leave(operand)
+        {
+            true => format!("{}\n", operand.as_str()),
+            false => String::new(),
+        };
+    let mut named = Text::marked(args.operands.iter().map(line).collect::<String>());
+    // A folder's entries are printed in its place, and what `*.md` matches is no folder.
+    let is_files = |operand: &&Text| {
+        operand.contains('*') && path::suffix(operand).is_some_and(|suffix| !suffix.contains('*'))
     };
-    let named: String = args.operands.iter().map(line).collect();
+    if args.operands.is_empty() || !args.operands.iter().all(is_files) {
+        named.push(&super::roles::line_of(Hole::Names));
+    }
     if args.unknown.is_none() && !args.has("-R") {
-        // Any operand may be a folder, whose entries are printed in its place.
-        run.print(Text::marked(format!("{named}{}\n", Hole::Names.mark())));
+        run.print(named);
     }
 }
 
-/// Tests and options that take a value.
-const FIND_VALUED: &str = "-type -xtype -mindepth -size -mtime -mmin -atime -amin -ctime -cmin -newer
-    -anewer -cnewer -newermt -newerct -newerat -user -group -uid -gid -perm -links -inum -samefile
-    -lname -ilname -fstype -regextype -used -context -D -files0-from";
 const FIND_FLAGS: &str = "( ) , -a -and -o -or -empty -readable -writable -executable -true -false -depth
     -d -xdev -mount -follow -noleaf -daystart -nouser -nogroup -quit -nowarn -warn -ignore_readdir_race
     -H -L -P -E -s -x -O1 -O2 -O3";
 
 fn find(run: &mut Run, args: &Args) {
-    let is_listed = |list: &str, word: &str| list.split_ascii_whitespace().any(|own| own == word);
     let is_expression = |word: &Text| word.starts_with('-') || matches!(word.as_str(), "(" | "!");
     let start = args
         .all
@@ -117,7 +117,8 @@ fn find(run: &mut Run, args: &Args) {
     let roots: Vec<&Text> = args.all[start..].iter().take_while(|word| !is_expression(word)).collect();
     guard_words(run, roots.iter().copied());
     let mut words = args.all[start + roots.len()..].iter();
-    let mut walk = Walk { roots, names: Vec::new(), max_depth: None };
+    let expression = words.as_slice();
+    let mut walk = Walk { roots, filter: Filter::default(), max_depth: None };
     let (mut commands, mut deletes, mut has_action, mut prints, mut formats) =
         (Vec::new(), false, false, false, false);
     // For each open parenthesis, whether it is negated and how many names came before it.
@@ -130,9 +131,9 @@ fn find(run: &mut Run, args: &Args) {
         let is_excluding = std::mem::take(&mut is_negated) != groups.last().is_some_and(|group| group.0);
         match word.as_str() {
             "!" | "-not" => is_negated = is_excluding == groups.last().is_some_and(|group| group.0),
-            "(" => groups.push((is_excluding, walk.names.len())),
+            "(" => groups.push((is_excluding, walk.filter.names.len())),
             ")" => last_test = groups.pop().map_or(last_test, |group| group.1),
-            "-o" | "-or" => last_test = walk.names.len(),
+            "-o" | "-or" => last_test = walk.filter.names.len(),
             // What is pruned is not what is looked for, unless the action follows at once.
             "-prune"
                 if words
@@ -140,15 +141,16 @@ fn find(run: &mut Run, args: &Args) {
                     .first()
                     .is_some_and(|next| matches!(next.as_str(), "-o" | "-or" | ")")) =>
             {
-                walk.names.truncate(last_test)
+                walk.filter.names.truncate(last_test)
             }
             "-prune" => {}
             "-name" | "-iname" | "-path" | "-ipath" | "-wholename" => {
-                walk.names.extend(words.next().filter(|_| !is_excluding).map(Text::as_glob))
+                walk.filter.names.extend(words.next().filter(|_| !is_excluding).map(Text::as_glob))
             }
-            "-regex" | "-iregex" => {
-                walk.names.extend(words.next().filter(|_| !is_excluding).and_then(|regex| suffix_glob(regex)))
-            }
+            "-regex" | "-iregex" => walk
+                .filter
+                .names
+                .extend(words.next().filter(|_| !is_excluding).and_then(|regex| suffix_glob(regex))),
             "-maxdepth" => walk.max_depth = words.next(),
             "-print" | "-print0" => prints = true,
             "-ls" => (prints, formats) = (true, true),
@@ -163,11 +165,7 @@ fn find(run: &mut Run, args: &Args) {
             }
             "-exec" | "-ok" | "-execdir" | "-okdir" => {
                 let rest = words.as_slice();
-                let ends = |at: &usize| {
-                    rest[*at].as_str() == ";"
-                        || (rest[*at].as_str() == "+" && *at > 0 && rest[at - 1].as_str() == "{}")
-                };
-                let length = (0..rest.len()).find(ends).unwrap_or(rest.len());
+                let length = expression::command_length(rest);
                 // An unknown word could be the `;` that ends the command early.
                 let mut after_unknown =
                     rest[..length].iter().skip_while(|word| !word.may_hide_option()).skip(1);
@@ -178,16 +176,24 @@ fn find(run: &mut Run, args: &Args) {
                 words.nth(length);
             }
             "--help" | "-help" | "--version" | "-version" => return,
-            other if is_listed(FIND_VALUED, other) => drop(words.next()),
-            other if is_listed(FIND_FLAGS, other) => {}
+            other if expression::takes_value(other) => drop(words.next()),
+            other if is_among(FIND_FLAGS, other) => {}
             _ => run.doubt(Doubt::Option(word.to_string())),
         }
     }
+    if deletes || !commands.is_empty() || matches!(run.output(), Channel::Pipe(_)) {
+        let root = walk.with_roots(|roots| if let [only] = roots { only.to_string() } else { "\0".into() });
+        let bounds = expression::bounds(expression, &root);
+        (walk.filter.is_wider, walk.filter.spared) =
+            (!bounds.is_named && !walk.filter.names.is_empty(), bounds.spared);
+        walk.filter.follows_links =
+            args.all.iter().any(|word| matches!(word.as_str(), "-L" | "-follow" | "-files0-from"));
+    }
     if prints || !(has_action || deletes || !commands.is_empty()) {
-        walk.print(run, if formats { Hole::Any.into() } else { walk.listing() });
+        walk.print(run, !formats);
     }
     if deletes {
-        walk.listing().lines().for_each(|found| run.write_tree(&Text::marked(found)));
+        walk.listing(run).lines().for_each(|found| run.touch(&Text::marked(found), Touch::Entry));
     }
     for (command, moves) in commands {
         if moves {
@@ -200,7 +206,7 @@ fn find(run: &mut Run, args: &Args) {
 /// fd's own options end where `-x` starts a command, so that part is cut off before they are scanned.
 fn fd(run: &mut Run, args: &Args) {
     const OPTIONS: Program = guarded(
-        &[],
+        "",
         "-e|--extension= -t|--type= -d|--max-depth|--maxdepth= -E|--exclude= -H|--hidden -I|--no-ignore
         -u|--unrestricted -g|--glob -p|--full-path -a|--absolute-path -l|--list-details -L|--follow
         -s|--case-sensitive -i|--ignore-case -F|--fixed-strings -0|--print0 -1 -q|--quiet -S|--size=
@@ -236,14 +242,22 @@ fn fd_walk(run: &mut Run, args: &Args) {
     }
     args.values(&["--base-directory"]).for_each(|folder| run.move_to(folder));
     let roots = args.operands.iter().skip(1).copied().chain(args.values(&["--search-path"])).collect();
-    let walk = Walk { roots, names, max_depth: args.value(&["-d", "--exact-depth"]) };
+    let is_wider = !names.is_empty()
+        && !args.has("-e")
+        && (args.has("-p")
+            || pattern.is_some_and(|regex| {
+                !args.has("-g")
+                    && regex.contains('.')
+                    && (!regex.ends_with('$') || regex.contains(['|', '?']))
+            }));
+    let excluded = args.values(&["-E"]).filter_map(Text::literal).filter(|glob| !glob.contains('/'));
+    let spared = excluded.flat_map(|glob| [format!("**/{glob}"), format!("**/{glob}/**")]).collect();
+    let filter = Filter { names, is_wider, follows_links: args.has("-L"), spared };
+    let walk = Walk { roots, filter, max_depth: args.value(&["-d", "--exact-depth"]) };
     let mut command = split_fd_command(&run.launch.words[1..]).1.to_vec();
     if command.is_empty() {
         if !args.asks_for_help() && !args.has("-q") {
-            walk.print(
-                run,
-                if args.has_any(&["-l", "--format"]) { Flow::unknown().text } else { walk.listing() },
-            );
+            walk.print(run, !args.has_any(&["-l", "--format"]));
         }
         return;
     }
@@ -260,8 +274,12 @@ fn fd_walk(run: &mut Run, args: &Args) {
 
 fn tree(run: &mut Run, args: &Args) {
     let names = args.values(&["-P"]).flat_map(|globs| globs.split('|').map(str::to_owned)).collect();
+    // With a depth, `-R` writes a page into each folder there.
+    if args.has("-R") {
+        args.operands.iter().copied().chain([&".".into()]).for_each(|root| run.write_below(root));
+    }
     if !args.asks_for_help() && !args.has("-o") {
-        Walk { roots: args.operands.clone(), names, max_depth: args.value(&["-L"]) }
-            .print(run, Hole::Any.into());
+        let filter = Filter { names, ..Filter::default() };
+        Walk { roots: args.operands.clone(), filter, max_depth: args.value(&["-L"]) }.print(run, false);
     }
 }

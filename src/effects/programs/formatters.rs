@@ -1,0 +1,128 @@
+//! Formatters and linters, and the project's scripts that by their name or options rewrite its files.
+
+use super::roles::unknown;
+use super::{Args, Program, Run, find_in, guarded, is_among, plain, tool};
+use crate::call::{Doubt, Effect, Hole, Selection, Text, Touch};
+
+const PYTHON: &str = "py pyi ipynb";
+
+/// Most read plugins or a config that is code, so even a check is unknown.
+pub const ROWS: &[Program] = &[
+    guarded("gofmt goimports gofumpt shfmt", "-l -d -e -s -r= -i= -w|--write", |run, args| {
+        if args.has("-w") {
+            rewrite(run, &args.operands, if run.program() == "shfmt" { "sh bash bats" } else { "go" })
+        }
+    })
+    .examples(&["gofmt -l . => reads", "gofmt -s -w a => writes a, may write a/…, unknown"]),
+    plain(
+        "black isort rustfmt nimpretty nph stylua swiftformat",
+        "--check|--diff|--check-only|--lint -l|--line-length= --edition= --config= --exclude= -t|--target-version=",
+        |run, args| match run.program() {
+            _ if args.has("--check") => unknown(run, args),
+            "black" | "isort" => rewrite(run, &args.operands, PYTHON),
+            "nimpretty" | "nph" => rewrite(run, &args.operands, "nim nims nimble"),
+            "stylua" => rewrite(run, &args.operands, "lua"),
+            "swiftformat" => rewrite(run, &args.operands, "swift"),
+            // It follows `mod` lines from the files that it is given.
+            _ => {
+                let folders: Vec<Text> = args.operands.iter().map(|file| Text::marked(crate::call::path::parent(file))).collect();
+                rewrite(run, &args.operands.iter().copied().chain(&folders).collect::<Vec<_>>(), "rs")
+            }
+        },
+    )
+    .examples(&["black --check . => unknown", "black a => writes a, may write a/…, unknown"]),
+    plain(
+        "prettier eslint biome stylelint oxlint markdownlint markdownlint-cli2 clang-format clang-tidy autopep8 yapf
+        autoflake rubocop standardrb codespell typos swiftlint ktlint",
+        "--write|--fix|--apply|--apply-unsafe|--in-place|--write-changes|--autocorrect|--autocorrect-all|-w|-i -a|-A -F
+        --config= --ext= --ignore-path= --max-warnings= --style= -o|--output-file=>",
+        |run, args| {
+            let suffixes = match run.program() {
+                "eslint" | "oxlint" => "js jsx mjs cjs ts tsx mts cts vue svelte",
+                "autopep8" | "yapf" | "autoflake" => PYTHON,
+                "prettier" | "biome" => "js jsx mjs cjs ts tsx mts cts vue svelte json jsonc css scss less html md mdx yml yaml graphql",
+                "markdownlint" | "markdownlint-cli2" => "md",
+                _ => "",
+            };
+            let fixes = args.has("--write") || (run.program() == "rubocop" && args.has("-a")) || (run.program() == "ktlint" && args.has("-F"));
+            let verbs = usize::from(run.program() == "biome").min(args.operands.len());
+            if fixes { rewrite(run, &args.operands[verbs..], suffixes) } else { unknown(run, args) }
+        },
+    )
+    .examples(&["prettier --check . => unknown", "biome check --write a => writes a, may write a/…, unknown"]),
+    plain("ruff", "--fix|--fix-only|--add-noqa --check|--diff --config= --select= --ignore= --exclude= -o|--output-file=>", |run, args| {
+        let verb = args.operands.first().map_or("", |verb| verb);
+        let paths = &args.operands[usize::from(matches!(verb, "format" | "check"))..];
+        if (verb == "format" || args.has("--fix")) && !args.has("--check") { rewrite(run, paths, PYTHON) } else { unknown(run, args) }
+    })
+    .examples(&["ruff check . => unknown", "ruff format => changes ., may write …, unknown"]),
+    tool("golangci-lint", "; reads: version help linters formatters config/path; formats go: fmt -d|--diff~!; helps: *")
+        .also(|run, args| {
+            if args.all.iter().any(|word| word.as_str() == "--fix") {
+                rewrite(run, &[], "go")
+            }
+        })
+        .examples(&["golangci-lint run --help => reads", "golangci-lint run => unknown"]),
+    plain("shellcheck", "", super::roles::only_reads).examples(&["shellcheck -x a.sh => reads"]),
+    tool("pre-commit", "; edits .git/hooks: install uninstall; installs .pre-commit-config.yaml: autoupdate; helps: run")
+        .examples(&["pre-commit install => changes ., may write .git/hooks"]),
+];
+
+pub fn is_formatter(name: &str) -> bool {
+    find_in(ROWS, name).is_some()
+}
+
+/// Rewrites the files that are named, and those in the folders that are. With no paths it takes the
+/// current folder. `suffixes` are those of the files that it picks from a folder, if that is known.
+pub fn rewrite(run: &mut Run, paths: &[&Text], suffixes: &'static str) {
+    run.doubt(Doubt::Program);
+    let here = Text::from(".");
+    if paths.is_empty() {
+        run.change_here();
+    }
+    for path in paths.iter().copied().chain(paths.is_empty().then_some(&here)) {
+        // Go spells a folder and all below it `./...`.
+        let path = Text::marked(path.strip_suffix("/...").unwrap_or(path));
+        if !paths.is_empty() {
+            run.edit(&path);
+        }
+        let (path, spared) = run.walker.widened(&path);
+        run.affect(&path.and("/").and(&Text::from(Hole::Tree)), |within| {
+            let all = Selection::new(within, Touch::Content);
+            // Cargo formats the whole workspace from any folder in it.
+            let spans_checkout = paths.is_empty() && suffixes == "rs";
+            Effect::WriteSome(
+                Selection { suffixes, spared: spared.clone(), skips_caches: true, spans_checkout, ..all }
+                    .into(),
+            )
+        });
+    }
+}
+
+/// Any program that is told to fix, or to work in place, writes the files that it is given.
+pub fn note_fixing(run: &mut Run, words: &[Text]) {
+    if !words.iter().any(|word| matches!(word.as_str(), "--fix" | "--write" | "--in-place" | "--inplace")) {
+        return;
+    }
+    // Any other word may be a verb or a value, so the folder counts too.
+    let paths: Vec<&Text> = words.iter().filter(|word| crate::call::path::may_leave(word)).collect();
+    if paths.is_empty() || words.len() - paths.len() > 1 {
+        rewrite(run, &[], "");
+    }
+    paths.iter().for_each(|path| rewrite(run, &[path], ""));
+}
+
+/// A script of the project's, which the first operand names.
+pub fn note_script(run: &mut Run, args: &Args) {
+    let name = args.operands.first().map_or("", |name| name);
+    let has = |words: &str| name.split([':', '-', '_']).any(|part| is_among(words, part));
+    let checks =
+        has("check test verify dry") || args.all.iter().any(|word| is_among("--check --dry-run", word));
+    if !checks && (has("deploy publish") || is_among("install uninstall", name)) {
+        run.effect(Effect::Change(None));
+    } else if !checks && (has("fix") || (has("format fmt") && !has("lint"))) {
+        rewrite(run, &[], "");
+    } else {
+        note_fixing(run, args.all);
+    }
+}
