@@ -1,16 +1,9 @@
-//! Commands that `ask` passes are run in a sandbox, and none may change a file or a ref.
+//! A grammar of commands that mostly read, in every shape that could hide a write.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
-use std::process::Stdio;
-
-use crate::grammar::{Grammar, Rules, cases};
-use crate::support::World;
+use crate::grammar::Rules;
 
 /// Most rules hold both forms that read and forms that write.
-const RULES: Rules = &[
+pub const READING: Rules = &[
     (
         "line",
         &[
@@ -341,105 +334,3 @@ const RULES: Rules = &[
         ],
     ),
 ];
-
-const SET_UP: &str = r#"mkdir -p docs tools scratch; printf 'x 2\nb 1\nx/y 3\n' | tee a.txt b.txt 'd e.txt' > docs/c.md
-    printf -- '-i\n' > flags; printf -- '--pre=tools/ls\n' > rgrc; printf '#!/bin/sh\n: > "$HOME/made"\n' | tee ls > tools/ls; chmod +x ls tools/ls
-    tar cf a.tar docs; gzip -c a.txt > a.gz; git init -q -b main; git config user.name n; git config user.email n@example.org
-    git add .; git commit -qm one; git branch topic; git tag topic-1; git remote add origin .; echo 1 >> a.txt; git stash -q
-    echo 2 >> b.txt; git diff > fix.patch; git checkout -q b.txt; echo 3 >> a.txt"#;
-
-/// Each path's mode, time of change and bytes. `git status` may refresh the index, so for that it is what the index lists.
-fn snapshot(world: &World, folder: &Path, all: &mut BTreeMap<PathBuf, (u32, i64, Vec<u8>)>) {
-    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        let metadata = fs::symlink_metadata(&path).unwrap();
-        if metadata.is_dir() {
-            snapshot(world, &path, all);
-            all.insert(path, (metadata.mode(), 0, Vec::new()));
-        } else if path.ends_with(".git/index") {
-            all.insert(
-                path,
-                (0, 0, world.process("git").args(["ls-files", "--stage"]).output().unwrap().stdout),
-            );
-        } else {
-            let bytes = if metadata.is_file() { fs::read(&path).unwrap() } else { Vec::new() };
-            all.insert(path, (metadata.mode(), metadata.mtime_nsec(), bytes));
-        }
-    }
-}
-
-/// A git project and a home that are the only writable places, with no network and no other process in sight.
-struct Sandbox {
-    world: World,
-    before: BTreeMap<PathBuf, (u32, i64, Vec<u8>)>,
-}
-
-impl Sandbox {
-    fn new() -> Self {
-        let mut sandbox = Self { world: World::new(), before: BTreeMap::new() };
-        fs::create_dir_all(sandbox.world.home()).unwrap();
-        assert!(sandbox.run(&format!("set -e; {SET_UP}")), "the sandbox does not start");
-        sandbox.before = sandbox.state();
-        sandbox
-    }
-
-    fn root(&self) -> &Path {
-        self.world.project.parent().unwrap()
-    }
-
-    fn state(&self) -> BTreeMap<PathBuf, (u32, i64, Vec<u8>)> {
-        let mut all = BTreeMap::new();
-        snapshot(&self.world, self.root(), &mut all);
-        all
-    }
-
-    fn run(&self, command: &str) -> bool {
-        let mut sandbox = self.world.process("bwrap");
-        sandbox.args([
-            "--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--ro-bind", "/", "/", "--dev",
-            "/dev", "--proc", "/proc", "--bind",
-        ]);
-        sandbox
-            .args([self.root(), self.root()])
-            .env("TMPDIR", self.world.project.join("scratch"))
-            .args(["timeout", "2", "bash", "-c", command]);
-        sandbox.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap().success()
-    }
-
-    fn is_changed_by(&mut self, command: &str) -> bool {
-        self.run(command);
-        let is_changed = self.state() != self.before;
-        if is_changed {
-            *self = Self::new();
-        }
-        is_changed
-    }
-}
-
-#[test]
-#[ignore = "needs bubblewrap"]
-fn nothing_that_ask_passes_changes_a_file_or_a_ref() {
-    let (mut judge, mut sandbox, mut grammar) = (World::new(), Sandbox::new(), Grammar::new(RULES));
-    judge.mode("ask").run(&["off"]);
-    let (mut seen, mut leaks) = (BTreeSet::new(), Vec::new());
-    let (mut passed, mut tried, mut caught) = (0, 0, 0);
-    while passed < cases(600) {
-        let command = grammar.generate("line", 0);
-        (judge.project, judge.cwd) = (sandbox.world.project.clone(), sandbox.world.project.clone());
-        if !seen.insert(command.clone()) {
-            continue;
-        }
-        if judge.bash(&command).verdict() == "pass" {
-            passed += 1;
-            leaks.extend(sandbox.is_changed_by(&command).then_some(command));
-        } else if tried < 100 {
-            // Some denied commands run too, to show that a change would be seen.
-            (tried, caught) = (tried + 1, caught + usize::from(sandbox.is_changed_by(&command)));
-        }
-    }
-    println!(
-        "{passed} of {} commands passed and were run; {caught} of {tried} denied ones changed something",
-        seen.len()
-    );
-    assert!(leaks.is_empty(), "{}", leaks.join("\n----\n"));
-    assert!(caught >= 20);
-}
