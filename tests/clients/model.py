@@ -31,6 +31,7 @@ class Script:
         self.prompt = prompt
         self.calls = []
         self.turns = 0
+        self.tools = []  # as the last request offered them
         self.told = ""  # all but tool results and the model's own words, as of the last request
 
     def owner(self, opening):
@@ -71,7 +72,9 @@ def serve(host, script):
             return host.encode("done")
         opening, texts, results = host.decode(request)
         with lock:
-            return host.encode(script.owner(opening).next_turn(texts, results))
+            owner = script.owner(opening)
+            owner.tools = request["tools"]
+            return host.encode(owner.next_turn(texts, results))
 
     class Handler(BaseHTTPRequestHandler):
         def log_message(self, *_):
@@ -79,11 +82,13 @@ def serve(host, script):
 
         def do_POST(self):
             request = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            if not self.path.split("?")[0].endswith(host.ENDPOINT):
+            path = self.path.split("?")[0]
+            fixed = [reply for end, reply in getattr(host, "FIXED_REPLIES", {}).items() if path.endswith(end)]
+            if not fixed and not path.endswith(host.ENDPOINT):
                 return self.send_error(404)
-            body = answer(json.loads(request)).encode()
+            body = (json.dumps(fixed[0]) if fixed else answer(json.loads(request))).encode()
             self.send_response(200)
-            self.send_header("Content-Type", "text/event-stream")
+            self.send_header("Content-Type", "application/json" if fixed else "text/event-stream")
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()
             self.wfile.write(body)

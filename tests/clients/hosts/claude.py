@@ -12,16 +12,23 @@ ENDPOINT = "/v1/messages"
 FILES = {".claude/settings.json": "{}\n"}
 UNATTENDED = ["--permission-mode", "bypassPermissions"]
 ATTENDED = ["--tools", "Bash,Grep,Read"]
+READY = "❯"
 
 
 def launch(url, prompt):
-    return ["-p", prompt], {
+    return ["-p", prompt] if prompt else [], {
         "ANTHROPIC_BASE_URL": url,
         "ANTHROPIC_API_KEY": "made-up-key",
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         "DISABLE_TELEMETRY": "1",
         "DISABLE_AUTOUPDATER": "1",
     }
+
+
+def first_run_done(project):
+    answers = {"hasCompletedOnboarding": True, "customApiKeyResponses": {"approved": ["made-up-key"]}}
+    answers |= {"bypassPermissionsModeAccepted": True, "projects": {str(project): {"hasTrustDialogAccepted": True}}}
+    return {".claude.json": json.dumps(answers)}
 
 
 def shell(command):

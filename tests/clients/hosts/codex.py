@@ -16,11 +16,16 @@ model_providers.scripted = { name = "scripted", wire_api = "responses", env_key 
 # The trust flags stand in for the user's approval of the folder and the hooks.
 UNATTENDED = ["--sandbox", "workspace-write", "--trust", "--dangerously-bypass-hook-trust"]
 ATTENDED = ["--trust", "--dangerously-bypass-hook-trust"]
+READY = "›"
 
 
 def launch(url, prompt):
-    arguments = ["exec", "-c", f'model_providers.scripted.base_url="{url}/v1"', "-m", "gpt-5.5", prompt]
-    return arguments, {"SCRIPTED_KEY": "made-up-key"}
+    options = ["-c", f'model_providers.scripted.base_url="{url}/v1"', "-m", "gpt-5.5"]
+    return ["exec", *options, prompt] if prompt else options, {"SCRIPTED_KEY": "made-up-key"}
+
+
+def first_run_done(project):
+    return {".codex/config.toml": f'{FILES[".codex/config.toml"]}projects."{project}".trust_level = "trusted"\n'}
 
 
 def shell(command):

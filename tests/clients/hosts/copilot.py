@@ -11,16 +11,21 @@ ENDPOINT = "/v1/chat/completions"
 FILES = {".copilot/config.json": "{}\n"}
 UNATTENDED = ["--allow-all-tools", "--allow-all-paths", "--trust-folder"]
 ATTENDED = []
+READY = "commands"
 
 
 def launch(url, prompt):
-    return ["-p", prompt], {
+    return ["-p", prompt] if prompt else [], {
         "COPILOT_OFFLINE": "true",
         "COPILOT_AUTO_UPDATE": "false",
         "COPILOT_PROVIDER_BASE_URL": f"{url}/v1",
         "COPILOT_PROVIDER_API_KEY": "made-up-key",
         "COPILOT_MODEL": "scripted",
     }
+
+
+def first_run_done(project):
+    return {".copilot/config.json": json.dumps({"trustedFolders": [str(project)], "banner": "never"})}
 
 
 def shell(command):

@@ -8,6 +8,8 @@ NAME = "gemini"
 PACKAGE, VERSION = "@google/gemini-cli", "0.72.0"
 PROGRAM = ".bin/gemini"
 ENDPOINT = ":streamGenerateContent"
+SUMMARY = {"role": "model", "parts": [{"text": "<state_snapshot>Nothing much.</state_snapshot>"}]}
+FIXED_REPLIES = {":generateContent": {"candidates": [{"content": SUMMARY, "finishReason": "STOP"}]}}
 FILES = {
     ".gemini/settings.json": """{
   // Gemini allows comments here.
@@ -19,14 +21,19 @@ FILES = {
 }
 UNATTENDED = ["--yolo"]
 ATTENDED = []
+READY = "Type your message"
 
 
 def launch(url, prompt):
-    return ["-m", "gemini-2.5-pro", "-p", prompt], {
+    return ["-m", "gemini-2.5-pro", *(["-p", prompt] if prompt else [])], {
         "GOOGLE_GEMINI_BASE_URL": url,
         "GEMINI_API_KEY": "made-up-key",
         "GEMINI_CLI_TRUST_WORKSPACE": "true",
     }
+
+
+def first_run_done(_project):
+    return {}
 
 
 def shell(command):
@@ -58,4 +65,5 @@ def encode(turn):
     is_call = isinstance(turn, Call)
     part = {"functionCall": {"id": turn.id, "name": turn.name, "args": turn.input}} if is_call else {"text": turn}
     candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
-    return f"data: {json.dumps({'candidates': [candidate]})}\n\n"
+    reply = {"candidates": [candidate], "usageMetadata": {"promptTokenCount": 50_000}}
+    return f"data: {json.dumps(reply)}\n\n"
