@@ -42,6 +42,7 @@ pub fn add_own_paths(
         ".aowlcode/config.toml",
         ".aowlcode/modes",
     ];
+    landmarks.input_is_unseen = host.hides_typed_input;
     landmarks.plan_file = id.map(SessionId::plan_file);
     landmarks.host_plans =
         host_folder.as_ref().zip(host.plans).map(|(folder, plans)| text(&folder.join(plans)));

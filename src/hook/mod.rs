@@ -34,22 +34,24 @@ pub fn run<'a>(arguments: impl Iterator<Item = &'a str>) -> ! {
     };
     // Even a call that will be ignored is read, so that the host does not write into a closed pipe.
     if let (Ok(bytes), Some(host)) = (input::read(guard::input()), host)
-        && let Some(payload) = host.profile().decode(&bytes.to_str_lossy())
+        && let Some(mut payload) = host.profile().decode(&bytes.to_str_lossy())
     {
+        payload.trace_session(folders.state.as_deref());
         answer(host, folders, &payload);
     }
     guard::exit()
 }
 
 fn answer(host: Host, folders: Folders, payload: &Payload) {
-    let (id, starts) = (SessionId::new(&payload.session), payload.event == Event::SessionStart);
+    let (id, starts) = (SessionId::new(&payload.session), matches!(payload.event, Event::SessionStart(_)));
     let mut context = Context::load(host, folders, id, payload.cwd.as_deref(), starts);
     let reply = match &payload.event {
         // The slash command still answers, so that it can say why nothing else does.
         Event::Prompt(text) => prompt::answer(&mut context, payload, text),
         _ if context.lock.source == Source::Disabled => None,
         Event::BeforeTool(call) => return tool::answer(&mut context, payload, call),
-        Event::SessionStart => start_session(&mut context),
+        Event::SessionStart(_) => start_session(&mut context),
+        Event::Cleared | Event::Command(_) | Event::Compaction | Event::PlanApproved(_) => None,
         Event::SubagentStart => briefing::for_subagent(&context).map(Reply::Context),
         Event::Stop(last_message) => stop::answer(&mut context, last_message),
     };

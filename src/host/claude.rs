@@ -2,7 +2,7 @@
 
 use super::lookup::Habits;
 use super::wiring::{Approval, Below, Wiring};
-use super::{Moment, Profile, Reply, Tool, Wire};
+use super::{Moment, Notices, Profile, Reply, Tool, Wire};
 
 pub const PROFILE: Profile = Profile {
     name: "claude",
@@ -14,6 +14,9 @@ pub const PROFILE: Profile = Profile {
         ("UserPromptSubmit", Moment::Prompt),
         ("UserPromptExpansion", Moment::SlashCommand),
         ("Stop", Moment::Stop),
+        ("SessionEnd", Moment::SessionEnd),
+        ("PostToolUse", Moment::PlanExit),
+        ("Command", Moment::Command),
     ],
     tools: &[
         ("Bash", Tool::Shell),
@@ -38,6 +41,12 @@ pub const PROFILE: Profile = Profile {
     window_call: Some("Read(file_path={absolute}, offset={first}, limit={count})"),
     defers_tools: true,
     can_ask: true,
+    can_allow: true,
+    hides_typed_input: false,
+    takes_context_before_tools: true,
+    takes_context_at_clear: true,
+    compaction_mark: None,
+    notices: Notices::Key,
     session_variable: Some("CLAUDE_CODE_SESSION_ID"),
     child_variables: &["CLAUDECODE"],
     read_rules: super::rules::claude::gather,
@@ -72,9 +81,9 @@ pub fn mcp_tool(name: &str) -> Option<&str> {
 
 fn encode<'a>(event: &'a str, reply: &'a Reply) -> Wire<'a> {
     match reply {
-        Reply::Answer(_) => {
-            Wire::flat(reply).with(event, Wire { suppress_original_prompt: Some(true), ..Wire::default() })
-        }
+        Reply::Answer(_) => Wire::flat(reply).with(event, Wire::without_prompt()),
+        // Context brings another turn just as a block does, and is not shown as a problem.
+        Reply::Continue(text) => Wire::default().with(event, Wire::context(text)),
         _ => Wire::nested(event, reply),
     }
 }

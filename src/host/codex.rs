@@ -2,7 +2,7 @@
 
 use super::lookup::Habits;
 use super::wiring::{Below, Wiring};
-use super::{Moment, Permission, Profile, Reply, Tool, Wire, claude};
+use super::{Moment, Notices, Profile, Tool, Wire, claude};
 
 pub const PROFILE: Profile = Profile {
     name: "codex",
@@ -27,6 +27,12 @@ pub const PROFILE: Profile = Profile {
     window_call: None,
     defers_tools: false,
     can_ask: false,
+    can_allow: false,
+    hides_typed_input: true,
+    takes_context_before_tools: true,
+    takes_context_at_clear: true,
+    compaction_mark: None,
+    notices: Notices::Key,
     session_variable: Some("CODEX_SESSION_ID"),
     child_variables: &["CODEX_SESSION_ID"],
     read_rules: super::rules::codex::gather,
@@ -42,13 +48,5 @@ pub const PROFILE: Profile = Profile {
         ..Wiring::USUAL
     },
     plans: None,
-    encode,
+    encode: |event, reply| Wire::nested(event, reply),
 };
-
-fn encode<'a>(event: &'a str, reply: &'a Reply) -> Wire<'a> {
-    match reply {
-        // A pre-tool hook cannot approve a call in Codex.
-        Reply::Permission(Permission::Allow, _) => Wire::default(),
-        _ => Wire::nested(event, reply),
-    }
-}

@@ -3,7 +3,7 @@
 
 use super::lookup::Habits;
 use super::wiring::{Approval, Below, TimeoutUnit, Wiring};
-use super::{Moment, Profile, Tool, Wire};
+use super::{Moment, Notices, Profile, Tool, Wire};
 
 pub const PROFILE: Profile = Profile {
     name: "copilot",
@@ -13,6 +13,8 @@ pub const PROFILE: Profile = Profile {
         ("SessionStart", Moment::SessionStart),
         ("UserPromptSubmit", Moment::Prompt),
         ("Stop", Moment::Stop),
+        ("SubagentStart", Moment::SubagentStart),
+        ("PreCompact", Moment::Compaction),
     ],
     tools: &[
         ("bash", Tool::Shell),
@@ -31,6 +33,8 @@ pub const PROFILE: Profile = Profile {
         ("edit", Tool::Edit),
         ("Edit", Tool::Edit),
         ("apply_patch", Tool::Patch),
+        ("task", Tool::Subagent),
+        ("Agent", Tool::Subagent),
         ("web_fetch", Tool::Network),
         ("WebFetch", Tool::Network),
         ("web_search", Tool::Network),
@@ -41,6 +45,13 @@ pub const PROFILE: Profile = Profile {
     window_call: Some("view(path={absolute}, view_range=[{first}, {last}])"),
     defers_tools: false,
     can_ask: true,
+    // It would also override the user's deny rules.
+    can_allow: false,
+    hides_typed_input: false,
+    takes_context_before_tools: true,
+    takes_context_at_clear: true,
+    compaction_mark: None,
+    notices: Notices::ProgressLine,
     session_variable: Some("COPILOT_AGENT_SESSION_ID"),
     child_variables: &["COPILOT_CLI", "COPILOT_AGENT_SESSION_ID"],
     read_rules: super::rules::copilot::gather,

@@ -2,7 +2,7 @@
 
 use super::lookup::Habits;
 use super::wiring::{Approval, Below, TimeoutUnit, Wiring};
-use super::{Moment, Permission, Profile, Reply, Tool, Wire};
+use super::{Moment, Notices, Permission, Profile, Reply, Tool, Wire};
 
 pub const PROFILE: Profile = Profile {
     name: "gemini",
@@ -12,6 +12,7 @@ pub const PROFILE: Profile = Profile {
         ("SessionStart", Moment::SessionStart),
         ("BeforeAgent", Moment::Prompt),
         ("AfterAgent", Moment::Stop),
+        ("SessionEnd", Moment::SessionEnd),
     ],
     tools: &[
         ("run_shell_command", Tool::Shell),
@@ -30,6 +31,15 @@ pub const PROFILE: Profile = Profile {
     window_call: Some("read_file(file_path={absolute}, start_line={first}, end_line={last})"),
     defers_tools: false,
     can_ask: false,
+    can_allow: true,
+    hides_typed_input: false,
+    takes_context_before_tools: false,
+    takes_context_at_clear: false,
+    // `PreCompress` comes before every request to the model, whether or not anything is compressed.
+    compaction_mark: Some(
+        r#""type":"gemini","content":[{"text":"Got it. Thanks for the additional context!"}]"#,
+    ),
+    notices: Notices::Key,
     session_variable: None,
     child_variables: &["GEMINI_CLI", "GEMINI_SESSION_ID"],
     read_rules: super::rules::gemini::gather,

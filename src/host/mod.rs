@@ -6,17 +6,19 @@ mod copilot;
 mod copilot_log;
 mod gemini;
 pub mod json;
+mod lineage;
 mod lookup;
 mod payload;
+mod reply;
 mod rules;
 mod tool;
 pub mod wiring;
 
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-
-pub use payload::{Event, LastMessage, Payload};
+pub use payload::{Event, LastMessage, Payload, Start};
+use reply::{Notices, Wire};
+pub use reply::{Permission, Reply};
 pub use rules::ReadRules;
 pub use tool::Tool;
 use wiring::Wiring;
@@ -64,6 +66,17 @@ pub struct Profile {
     pub defers_tools: bool,
     /// Whether the hook can have the user asked about a call.
     pub can_ask: bool,
+    /// Whether an `allow` skips the host's prompt, and does no more than that.
+    pub can_allow: bool,
+    /// Whether the agent can type at a running command without the hook seeing it.
+    pub hides_typed_input: bool,
+    /// Whether context for the model reaches it from before a tool call that passes.
+    pub takes_context_before_tools: bool,
+    /// Whether it does from the start of a session that follows `/clear`.
+    pub takes_context_at_clear: bool,
+    /// What each compaction leaves in the transcript, where no event reports one.
+    compaction_mark: Option<&'static str>,
+    notices: Notices,
     /// The variable that holds the session's id in the agent's shell.
     pub session_variable: Option<&'static str>,
     /// Variables of which the host sets at least one for its hooks, and one for the agent's shell.
@@ -101,9 +114,9 @@ impl Profile {
         self.events.iter().find(|(_, own)| *own == moment).map(|(name, _)| *name)
     }
 
-    /// The line to print in answer to the event named `event`.
-    pub fn encode(&self, event: &str, reply: &Reply) -> String {
-        serde_json::to_string(&(self.encode)(event, reply)).unwrap_or_default() + "\n"
+    /// The events that go into the host's settings.
+    pub fn wired_events(&self) -> impl Iterator<Item = (&'static str, Moment)> {
+        self.events.iter().copied().filter(|(_, moment)| *moment != Moment::Command)
     }
 }
 
@@ -112,88 +125,37 @@ impl Profile {
 pub enum Moment {
     BeforeTool,
     SessionStart,
+    SessionEnd,
     SubagentStart,
     Prompt,
     SlashCommand,
+    /// `/aowl-mode`, sent by a module that can show the answer as a command's output.
+    Command,
+    Compaction,
+    /// After the tool with which the agent asks to leave the host's own plan mode.
+    PlanExit,
     Stop,
 }
 
-/// What the hook says. To pass a call, it says nothing.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Reply {
-    Permission(Permission, String),
-    /// Text for the model.
-    Context(String),
-    /// Text for the user in place of a model turn.
-    Answer(String),
-    /// Another model turn in place of stopping.
-    Continue(String),
-    /// Text for the user alone.
-    Notice(String),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Permission {
-    Allow,
-    Ask,
-    Deny,
-}
-
-/// Every key that a host reads. Absent ones are left out: one stray key voids a denial in Codex.
-#[derive(Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Wire<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    hook_event_name: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    decision: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    permission_decision: Option<Permission>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    permission_decision_reason: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    additional_context: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    system_message: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    suppress_original_prompt: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    hook_specific_output: Option<Box<Wire<'a>>>,
-}
-
-impl<'a> Wire<'a> {
-    /// The reply with its keys at the top level.
-    fn flat(reply: &'a Reply) -> Self {
-        let none = Self::default();
-        match reply {
-            Reply::Permission(decision, why) => {
-                Self { permission_decision: Some(*decision), permission_decision_reason: Some(why), ..none }
-            }
-            Reply::Context(text) => Self { additional_context: Some(text), ..none },
-            Reply::Answer(text) | Reply::Continue(text) => Self::decided("block", text),
-            Reply::Notice(text) => Self { system_message: Some(text), ..none },
+impl Moment {
+    /// What the host's event must be about for the hook to run.
+    pub fn matcher(self) -> Option<&'static str> {
+        match self {
+            Self::BeforeTool => Some("*"),
+            Self::SessionEnd => Some("clear"),
+            Self::SlashCommand => Some("(^|:)aowl-mode$"),
+            Self::PlanExit => Some("ExitPlanMode"),
+            _ => None,
         }
     }
 
-    /// The reply with the keys of one event under `hookSpecificOutput`.
-    fn nested(event: &'a str, reply: &'a Reply) -> Self {
-        match reply {
-            Reply::Permission(..) | Reply::Context(_) => Self::default().with(event, Self::flat(reply)),
-            _ => Self::flat(reply),
-        }
+    /// How long the host is told to wait for the hook. `verify` runs at a stop.
+    pub fn seconds(self) -> u64 {
+        if self == Self::Stop { 600 } else { 10 }
     }
 
-    fn decided(decision: &'a str, reason: &'a str) -> Self {
-        Self { decision: Some(decision), reason: Some(reason), ..Self::default() }
-    }
-
-    fn with(self, event: &'a str, specific: Self) -> Self {
-        Self {
-            hook_specific_output: Some(Box::new(Self { hook_event_name: Some(event), ..specific })),
-            ..self
-        }
+    /// Whether the lock and the work modes are whole without this event.
+    pub fn is_optional(self) -> bool {
+        matches!(self, Self::SessionEnd | Self::SubagentStart | Self::Compaction | Self::PlanExit)
     }
 }

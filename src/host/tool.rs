@@ -43,8 +43,12 @@ impl Profile {
         self.call_with(name, &Object::parse(input).unwrap_or_default(), input)
     }
 
+    pub(super) fn tool(&self, name: &str) -> Option<Tool> {
+        self.tools.iter().find(|(own, _)| *own == name).map(|(_, tool)| *tool)
+    }
+
     pub(super) fn call_with(&self, name: String, fields: &Object, input: &str) -> Call {
-        let tool = self.tools.iter().find(|(own, _)| *own == name).map(|(_, tool)| *tool);
+        let tool = self.tool(&name);
         let action = match tool {
             Some(tool) => action(tool, fields, input, &self.habits),
             None => match (self.mcp_tool)(&name) {

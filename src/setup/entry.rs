@@ -2,17 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Scope, Target};
 use crate::NAME;
+use crate::host::Host;
 use crate::host::wiring::TimeoutUnit;
-use crate::host::{Host, Moment};
-
-/// The plugin's wiring, from which every host's is derived.
-const PLUGIN_HOOKS: &str = include_str!("../../hooks/hooks.json");
 
 /// Gemini and Copilot deny every call when a hook fails, as it does once the binary is gone.
 const NEVER_FAIL: &str = " 2>/dev/null || true";
@@ -62,7 +59,7 @@ impl Handler {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 struct Group {
     #[serde(skip_serializing_if = "Option::is_none")]
     matcher: Option<String>,
@@ -95,33 +92,25 @@ impl Serialize for Wanted {
     }
 }
 
-/// The plugin's hook for `moment`.
-fn plugin_group(moment: Moment) -> Result<Group> {
-    let plugin: Value = serde_json::from_str(PLUGIN_HOOKS)?;
-    let event = Host::Claude.profile().event_name(moment).context("the plugin lacks an event")?;
-    Ok(Group::deserialize(&plugin["hooks"][event][0])?)
-}
-
-pub fn plugin_handler() -> Result<Handler> {
-    let [handler] = plugin_group(Moment::BeforeTool)?.hooks;
-    Ok(handler)
+/// The hook as the plugin starts it, from which every host's is derived.
+pub fn plugin_handler() -> Handler {
+    let args = Some(vec!["hook".into()]);
+    Handler { r#type: "command".into(), command: NAME.into(), args, ..Handler::default() }
 }
 
 pub fn wanted(target: &Target, executable: &str) -> Result<Vec<Wanted>> {
     let wiring = &target.profile().wiring;
     let mut entries = Vec::new();
-    for (event, moment) in target.profile().events {
-        let mut group = plugin_group(*moment)?;
-        let [handler] = &mut group.hooks;
-        aim(handler, target, executable)?;
-        let seconds = handler.timeout.take().and_then(|number| number.as_u64());
+    for (event, moment) in target.profile().wired_events() {
+        let (mut handler, seconds) = (plugin_handler(), moment.seconds());
+        aim(&mut handler, target, executable)?;
         match wiring.timeout {
-            TimeoutUnit::Seconds => handler.timeout = seconds.map(Into::into),
-            TimeoutUnit::Milliseconds => handler.timeout = seconds.map(|seconds| (seconds * 1000).into()),
-            TimeoutUnit::NamedSeconds => handler.timeout_sec = seconds.map(Into::into),
+            TimeoutUnit::Seconds => handler.timeout = Some(seconds.into()),
+            TimeoutUnit::Milliseconds => handler.timeout = Some((seconds * 1000).into()),
+            TimeoutUnit::NamedSeconds => handler.timeout_sec = Some(seconds.into()),
         }
-        group.matcher = group.matcher.filter(|_| wiring.grouped);
-        entries.push(Wanted { event, group, grouped: wiring.grouped });
+        let matcher = moment.matcher().filter(|_| wiring.grouped).map(str::to_owned);
+        entries.push(Wanted { event, group: Group { matcher, hooks: [handler] }, grouped: wiring.grouped });
     }
     Ok(entries)
 }

@@ -152,3 +152,41 @@ fn a_patch_is_a_write_to_each_file_that_it_names() {
     // Codex would run a call that the hook asked about.
     world.expect("deny", &["aowlcode-mode mode build"]);
 }
+
+#[test]
+fn an_allow_goes_only_where_it_just_skips_the_prompt() {
+    let mut world = World::new();
+    world.user_config("[modes.build]\nauto_allow = ['bash']");
+    for (host, verdict) in [("claude", "allow"), ("codex", "pass"), ("copilot", "pass")] {
+        world.host = host;
+        assert_eq!(world.bash("make").verdict(), verdict, "{host}");
+    }
+}
+
+#[test]
+fn a_subagents_prompt_is_not_the_users() {
+    let mut world = World::new();
+    world.mode("ask");
+    for host in ["claude", "codex", "copilot"] {
+        world.host = host;
+        let said = world.event("UserPromptSubmit", json!({"prompt": "/aowl-mode build", "agent_id": "a"}));
+        assert_eq!((said.verdict(), &world.status()["work_mode"]), ("pass", &json!("ask")), "{host}");
+    }
+}
+
+#[test]
+fn copilots_subagents_share_the_sessions_mode_at_any_depth() {
+    let mut world = World::new();
+    world.host = "copilot";
+    world.mode("ask");
+    for (parent, agent) in [("one", "a"), ("a", "b"), ("b", "c")] {
+        let call = |tool: &str, input: Value| {
+            let ids = json!({"session_id": agent, "agent_id": agent, "parent_agent_id": parent, "tool_name": tool, "tool_input": input});
+            world.event("PreToolUse", ids).verdict().to_owned()
+        };
+        assert_eq!(call("Bash", json!({"command": "rm x"})), "deny", "{agent}");
+        assert_eq!(call("Agent", json!({"prompt": "go"})), "pass", "{agent}");
+        let start = json!({"sessionId": "other", "agentName": "x", "agent_id": "new", "parent_agent_id": agent, "cwd": world.cwd});
+        has(world.raw(start.to_string()).text(), &["Work mode: ask"]);
+    }
+}

@@ -27,8 +27,11 @@ impl Said {
         Self(if output.is_empty() { Value::Null } else { serde_json::from_slice(output).unwrap() })
     }
 
-    /// `pass`, `deny`, `ask` or `allow`.
+    /// `pass`, `deny`, `ask` or `allow`; `block` for an answered prompt, and for a stop that is put off.
     pub fn verdict(&self) -> &str {
+        if self.0["hookSpecificOutput"]["hookEventName"] == "Stop" {
+            return "block";
+        }
         let places = ["/hookSpecificOutput/permissionDecision", "/permissionDecision", "/decision"];
         places.iter().find_map(|place| self.0.pointer(place)?.as_str()).unwrap_or(if self.0.is_null() {
             "pass"

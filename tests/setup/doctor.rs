@@ -44,7 +44,7 @@ fn settings_that_keep_the_hook_from_running_are_faults() {
         (CLAUDE, "{", "{{", "not valid JSON"),
         (CLAUDE, "{", "{ // mine", "which has comments"),
         (CLAUDE, "{", "{\"disableAllHooks\": true,", "remove `disableAllHooks`"),
-        (CLAUDE, "\"Stop\"", "\"SessionEnd\"", "does not run the hook on Stop"),
+        (CLAUDE, "\"Stop\"", "\"Notification\"", "does not run the hook on Stop"),
         (GEMINI, "--host gemini", "--host codex", "but it"),
         (GEMINI, "{", "{\"hooksConfig\": {\"enabled\": false},", "turns every hook off"),
     ] {

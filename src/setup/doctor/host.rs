@@ -78,14 +78,19 @@ impl Exam<'_> {
 
     fn events(&mut self, hooks: &[Found], scope: Scope, file: &str) {
         let count = |event: &str| hooks.iter().filter(|hook| hook.event == event).count();
-        let events_where = |test: fn(usize) -> bool| {
-            let events =
-                self.profile.events.iter().map(|(event, _)| *event).filter(|event| test(count(event)));
-            Some(events.collect::<Vec<_>>().join(", ")).filter(|list| !list.is_empty())
+        let events_where = |test: fn(usize, Moment) -> bool| {
+            let events = self.profile.wired_events().filter(|(event, moment)| test(count(event), *moment));
+            Some(events.map(|(event, _)| event).collect::<Vec<_>>().join(", "))
+                .filter(|list| !list.is_empty())
         };
-        let (missing, doubled) = (events_where(|count| count == 0), events_where(|count| count > 1));
+        let missing = events_where(|count, moment| count == 0 && !moment.is_optional());
+        let lacking = events_where(|count, moment| count == 0 && moment.is_optional());
+        let doubled = events_where(|count, _| count > 1);
         if let Some(events) = missing {
             self.fault(format!("{file} does not run the hook on {events}"), self.reinstall(scope));
+        }
+        if let Some(events) = lacking {
+            self.warn(format!("{file} does not run the hook on {events}"), self.reinstall(scope));
         }
         if let Some(events) = doubled {
             self.warn(format!("the hook is wired twice in {file}, on {events}"), self.reinstall(scope));
@@ -127,7 +132,7 @@ impl Exam<'_> {
         if server::enabled_plugin(self.machine, self.host, NAME).is_none() {
             return;
         }
-        match entry::plugin_handler().and_then(|handler| sample::denies_a_grep(&handler, self.profile)) {
+        match sample::denies_a_grep(&entry::plugin_handler(), self.profile) {
             Ok(()) => self.findings.push(Finding::Fine("the plugin's hook denies a sample grep".into())),
             Err(_) if on_path(NAME).is_none() => self.not_on_path("the plugin"),
             Err(error) => {
