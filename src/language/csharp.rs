@@ -68,7 +68,7 @@ static GRAMMAR: Grammar = Grammar {
         declare("enum_member_declaration", Shape::Field, "value"),
         treat("parameter", Shape::Plain).refined(super::java::component),
         treat("attribute_list", Shape::Attribute),
-        treat("comment", Shape::Comment),
+        treat("comment documentation_comment", Shape::Comment),
         treat("using_directive", Shape::Import),
         treat("verbatim_string_literal raw_string_literal interpolated_string_expression", Shape::Text),
     ],

@@ -43,7 +43,7 @@ static GRAMMAR: Grammar = Grammar {
 /// Its owner is `Stack` in `(s *Stack[T])`.
 fn method<'a>(site: &Site<'a>, found: &mut Found<'a>) {
     let inner = |node: Node<'a>| node.child_by_field_name("type").or_else(|| parts(node).next());
-    found.owner = site.field("receiver").map(|receiver| innermost(receiver, inner));
+    found.owner = site.field("receiver").map(|receiver| site.text(innermost(receiver, inner)));
 }
 
 fn variable(_: &Site, found: &mut Found) {

@@ -1,3 +1,4 @@
+use bstr::ByteSlice;
 use tree_sitter::Node;
 
 use super::clue::Clues;
@@ -5,6 +6,7 @@ use super::java::has_test_annotation;
 use super::{Descriptor, Reader};
 use crate::syntax::grammar::{Grammar, Naming, Shape, declare, dialect, treat};
 use crate::syntax::site::{Found, Name, Site, children, forward_without_body, parts};
+use crate::syntax::{Draft, Input, first_word, has_word, is_among};
 
 pub static KOTLIN: Descriptor = Descriptor {
     clues: Clues {
@@ -15,8 +17,25 @@ pub static KOTLIN: Descriptor = Descriptor {
     },
     test_files: "*Test *Tests",
     entry_points: "Main main App MainActivity *Application",
-    ..Descriptor::new("kotlin", &["kt", "kts"], Reader::Parser(|input| GRAMMAR.read(input)))
+    ..Descriptor::new("kotlin", &["kt", "kts"], Reader::Parser(read))
 };
+
+/// The grammar wants a `;` after the last member of `class A { fun f() }`, so it gets one in place of the space.
+fn read(input: Input) -> Option<Draft> {
+    let mut view = input.text.to_vec();
+    for line in view.split_mut(|&byte| byte == b'\n') {
+        if line.find_byte(b'{').is_some_and(|open| has_word(&line[..open], "class interface object"))
+            && !line.contains_str("${")
+        {
+            let ends: Vec<usize> = line
+                .find_iter(" }")
+                .filter(|&at| at > 0 && !b"{,; ".contains(&line[at - 1]) && !line[..at].ends_with(b"->"))
+                .collect();
+            ends.into_iter().for_each(|at| line[at] = b';');
+        }
+    }
+    GRAMMAR.read_view(input, &view)
+}
 
 const IDENTIFIER: Naming = Naming::Child("simple_identifier");
 const TYPE_NAME: Naming = Naming::Child("type_identifier");
@@ -33,6 +52,7 @@ static GRAMMAR: Grammar = Grammar {
         declare("property_declaration", Shape::Variable, "val").named(Naming::Unnamed).refined(property),
         declare("class_parameter", Shape::Field, "val").named(Naming::Unnamed).refined(property),
         declare("enum_entry", Shape::Field, "value").named(IDENTIFIER),
+        treat("infix_expression", Shape::Plain).refined(misread),
         treat("getter setter", Shape::Sequel),
         treat("lambda_literal anonymous_function anonymous_initializer", Shape::Code),
         treat("modifiers", Shape::Modifiers),
@@ -47,16 +67,28 @@ static GRAMMAR: Grammar = Grammar {
 };
 
 /// An extension belongs to `List` in `fun <T> List<T>.second()`.
-fn receiver<'a>(site: &Site<'a>) -> Option<Node<'a>> {
+fn receiver<'a>(site: &Site<'a>) -> Option<&'a [u8]> {
     let written = std::iter::successors(site.field("receiver"), |&node| parts(node).next());
     children(written.take(3).find(|node| node.kind() == "user_type")?)
         .filter(|it| it.kind() == "type_identifier")
         .last()
+        .map(|name| site.text(name))
 }
 
 fn function<'a>(site: &Site<'a>, found: &mut Found<'a>) {
     found.owner = receiver(site).filter(|_| site.owner.is_none());
     forward_without_body(site, found);
+}
+
+/// After an annotation, `class A` may be taken for the start of `a to b`.
+fn misread(site: &Site, found: &mut Found) {
+    let is_keyword = |part: Node| {
+        part.kind() == "simple_identifier"
+            && is_among(first_word(site.text(part)), "class interface object fun typealias")
+    };
+    if parts(site.node).any(is_keyword) {
+        found.shape = Shape::Misread;
+    }
 }
 
 fn class(site: &Site, found: &mut Found) {

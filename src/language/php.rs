@@ -41,8 +41,7 @@ static GRAMMAR: Grammar = Grammar {
         treat("expression_statement", Shape::Plain).refined(inclusion),
         treat("string encapsed_string heredoc nowdoc text", Shape::Text),
     ],
-    // `?>` ends a comment.
-    line_comment: "",
+    opening: "<?php",
     is_public: |site, declaration| !site.says(declaration, "private protected"),
     is_test: |site, declaration| {
         has_word(site.attributes(declaration), "Test")
@@ -63,6 +62,7 @@ fn elements<'a>(site: &Site<'a>, found: &mut Found<'a>) {
 
 fn promoted<'a>(site: &Site<'a>, found: &mut Found<'a>) {
     found.names = site.names(site.field("name").map(bare_name));
+    found.owner = site.owner.and_then(|constructor| constructor.owner.as_deref()).map(str::as_bytes);
 }
 
 fn is_closure(node: &Node) -> bool {
@@ -88,12 +88,13 @@ fn call<'a>(site: &Site<'a>, found: &mut Found<'a>) {
     };
     let mut arguments =
         site.field("arguments").into_iter().flat_map(parts).filter_map(|it| it.named_child(0));
-    found.names = site.names(arguments.next().filter(|first| first.kind().ends_with("string")));
+    let Some(name) = arguments.next().filter(|first| first.kind().ends_with("string")) else { return };
     if word == "define" {
         found.becomes(Shape::Property, "const");
+        found.names = site.names([name]);
     } else if let Some(function) = arguments.find(is_closure) {
-        found.becomes(if word == "describe" { Shape::Suite } else { Shape::Routine }, word);
-        (found.body, found.is_test) = (function.child_by_field_name("body"), true);
+        found.becomes_test(site, word, word == "describe", name);
+        found.body = function.child_by_field_name("body");
     }
 }
 

@@ -60,8 +60,9 @@ fn scoped<'a>(site: &Site<'a>, found: &mut Found<'a>) {
     signature(site, found);
     if let Some(path) = site.field("name").filter(|name| name.kind() == "scope_resolution") {
         found.names = site.names(path.child_by_field_name("name"));
-        found.owner =
-            path.child_by_field_name("scope").map(|it| it.child_by_field_name("name").unwrap_or(it));
+        found.owner = path
+            .child_by_field_name("scope")
+            .map(|it| site.text(it.child_by_field_name("name").unwrap_or(it)));
     }
 }
 
@@ -98,9 +99,11 @@ fn call<'a>(site: &Site<'a>, found: &mut Found<'a>) {
         node.kind() == "simple_symbol" || (node.kind() == "string" && node.named_child_count() == 1)
     };
     let is_own = |word: &&str| word.as_bytes() == method;
-    if let Some(word) = SUITES.into_iter().chain(TESTS).find(is_own).filter(|_| block.is_some()) {
-        found.becomes(if SUITES.contains(&word) { Shape::Suite } else { Shape::Routine }, word);
-        (found.names, found.body, found.is_test) = (site.names(arguments().next()), block, true);
+    if let Some(word) = SUITES.into_iter().chain(TESTS).find(is_own).filter(|_| block.is_some())
+        && let Some(title) = arguments().next()
+    {
+        found.becomes_test(site, word, SUITES.contains(&word), title);
+        found.body = block;
     } else if is_among(method, "require require_relative") {
         found.shape = Shape::Import;
     } else if is_among(method, "attr_reader attr_writer attr_accessor") {

@@ -173,7 +173,8 @@ fn assignment<'a>(site: &Site<'a>, found: &mut Found<'a>) {
         found.names = site.names(name.or(left.child_by_field_name("property")).or(Some(left)));
         let prototype =
             left.child_by_field_name("object").filter(|it| site.text(*it).ends_with(b".prototype"));
-        found.owner = prototype.and_then(|prototype| prototype.child_by_field_name("object"));
+        found.owner =
+            prototype.and_then(|prototype| prototype.child_by_field_name("object")).map(|it| site.text(it));
     }
 }
 
@@ -207,9 +208,8 @@ fn test_block<'a>(site: &Site<'a>, found: &mut Found<'a>) {
     };
     if steps.all(is_modifier) {
         word = if callee.starts_with(b"test.describe") { "describe" } else { word };
-        found.becomes(if SUITES.contains(&word) { Shape::Suite } else { Shape::Routine }, word);
-        (found.names, found.body) = (site.names([title]), function.child_by_field_name("body"));
-        found.is_test = true;
+        found.becomes_test(site, word, SUITES.contains(&word), title);
+        found.body = function.child_by_field_name("body");
     }
 }
 

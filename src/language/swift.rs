@@ -5,7 +5,7 @@ use super::clue::Clues;
 use super::{Descriptor, Reader};
 use crate::syntax::grammar::{Grammar, Naming, Shape, declare, dialect, treat};
 use crate::syntax::site::{Found, Site, bound, children, forward_without_body, parts};
-use crate::syntax::{Declaration, Role, has_word};
+use crate::syntax::{Declaration, Draft, Input, Role, blank, first_word, has_word, is_among};
 
 pub static SWIFT: Descriptor = Descriptor {
     clues: Clues {
@@ -20,8 +20,24 @@ pub static SWIFT: Descriptor = Descriptor {
     },
     test_files: "*Test *Tests *Spec",
     entry_points: "main *App AppDelegate",
-    ..Descriptor::new("swift", &["swift"], Reader::Parser(|input| GRAMMAR.read(input)))
+    ..Descriptor::new("swift", &["swift"], Reader::Parser(read))
 };
+
+/// The grammar takes `#if` in fewer places than the language does. Each branch is whole, so all are read.
+fn read(input: Input) -> Option<Draft> {
+    let mut view = input.text.to_vec();
+    for line in view.split_mut(|&byte| byte == b'\n') {
+        let directive = line.trim_ascii_start().strip_prefix(b"#").map(first_word).unwrap_or_default();
+        let is_whole = is_among(directive, "if elseif else endif")
+            || (is_among(directive, "error warning") && line.trim_ascii_end().ends_with(b")"));
+        if is_whole {
+            let end =
+                line.find("//").filter(|_| !line.contains(&b'"')).or(line.find("/*")).unwrap_or(line.len());
+            blank(&mut line[..end]);
+        }
+    }
+    GRAMMAR.read_view(input, &view)
+}
 
 static GRAMMAR: Grammar = Grammar {
     dialects: &[dialect(|| tree_sitter_swift::LANGUAGE.into())],
@@ -55,6 +71,7 @@ static GRAMMAR: Grammar = Grammar {
         ("nonisolated(unsafe)", "nonisolated"),
         ("nonisolated(nonsending)", ""),
         ("sending", ""),
+        ("(_: ", "(a: "),
         ("unsafe", ""),
     ],
     is_public,

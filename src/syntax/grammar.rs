@@ -37,6 +37,8 @@ pub enum Shape {
     Import,
     /// A string literal.
     Text,
+    /// An error that the grammar accepts, such as a keyword that it takes for a name.
+    Misread,
     /// Nothing, unless the rule's function says otherwise.
     Plain,
 }
@@ -113,8 +115,10 @@ pub struct Grammar {
     pub dialects: &'static [Dialect],
     pub rules: &'static [Rule],
     pub blocks: Blocks,
+    /// What must come before any code, such as `<?php`.
+    pub opening: &'static str,
     /// What starts a comment that ends with its line. Runs of them are joined, as some scanners look ahead
-    /// over the whole run at each one. Empty if anything but a newline can end one.
+    /// over the whole run at each one.
     pub line_comment: &'static str,
     /// Syntax that the grammar lacks, and something no longer that it can read instead. Only tried on errors.
     pub respellings: &'static [(&'static str, &'static str)],
@@ -129,6 +133,7 @@ impl Grammar {
         dialects: &[],
         rules: &[],
         blocks: Blocks::Braces,
+        opening: "",
         line_comment: "//",
         respellings: &[],
         is_public: |_, _| true,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use tree_sitter::Tree;
 
-use super::grammar::Blocks;
+use super::grammar::{Blocks, Grammar};
 use super::{Passage, PassageKind, first_word, is_among};
 
 /// Lines that start with these go on with the statement above them.
@@ -30,25 +30,29 @@ struct Line {
 pub struct Layout {
     lines: Vec<Line>,
     end: usize,
+    /// The bytes that must come before any statement. The lines start after them.
+    pub opening: Range<usize>,
     /// Brackets tell what is inside what. Otherwise indentation does.
     pub by_brackets: bool,
 }
 
 impl Layout {
     /// `tree` and `passages` come from a parse with errors, whose tokens are still mostly right.
-    pub fn new(text: &[u8], tree: &Tree, passages: &[Passage], blocks: Blocks) -> Self {
+    pub fn new(text: &[u8], tree: &Tree, passages: &[Passage], grammar: &Grammar) -> Self {
+        let opening =
+            text.find(grammar.opening).map_or(0..0, |at| at..text.len().min(at + grammar.opening.len()));
         let mut brackets = brackets_in(tree);
         if !is_balanced(&brackets) {
             brackets.retain(|(_, bracket)| b"{}".contains(bracket));
         }
         let is_usable = is_balanced(&brackets);
-        let by_brackets = is_usable && blocks == Blocks::Braces;
+        let by_brackets = is_usable && grammar.blocks == Blocks::Braces;
         let mut brackets = brackets.into_iter().filter(|_| is_usable).peekable();
         let mut prose: Vec<&Passage> = passages.iter().filter(|it| it.kind != PassageKind::Import).collect();
         prose.sort_by_key(|passage| passage.span.start);
         let mut prose = prose.into_iter().peekable();
-        let (mut lines, mut start, mut depth) = (Vec::<Line>::new(), 0, 0);
-        for whole in text.lines_with_terminator() {
+        let (mut lines, mut start, mut depth) = (Vec::<Line>::new(), opening.end, 0);
+        for whole in text[opening.end..].lines_with_terminator() {
             let words = whole.trim_ascii();
             let indent = whole.len() - whole.trim_ascii_start().len();
             while prose.next_if(|passage| passage.span.end <= start + indent).is_some() {}
@@ -57,7 +61,7 @@ impl Layout {
             });
             if !words.is_empty() && !is_prose && (by_brackets || depth == 0) {
                 lines.push(Line {
-                    start: if lines.is_empty() { 0 } else { start },
+                    start: if lines.is_empty() { opening.end } else { start },
                     indent,
                     depth,
                     least_depth: depth,
@@ -73,7 +77,7 @@ impl Layout {
                 lines.last_mut().into_iter().for_each(|line| line.least_depth = line.least_depth.min(depth));
             }
         }
-        Self { lines, end: text.len(), by_brackets }
+        Self { lines, end: text.len(), opening, by_brackets }
     }
 
     /// All lines, by index, as the other methods take them.
@@ -114,8 +118,11 @@ impl Layout {
                 Some(last) if !starts_after(last) => last.end = index + 1,
                 _ => statements.push(index..index + 1),
             }
-            is_led =
-                if is_outer { line.leads } else { is_led } && !(line.closes && self.level(line) == level);
+            let is_aligned =
+                statements.last().is_some_and(|last| line.indent <= self.lines[last.start].indent);
+            if is_aligned {
+                is_led = if is_outer { line.leads } else { is_led } && !line.closes;
+            }
         }
         statements
     }

@@ -35,7 +35,8 @@ struct Mender<'a, 'r> {
 pub fn by_statements(reader: &mut Reader, layout: &Layout) -> Option<Harvest> {
     let effort_left = LEAST_EFFORT + EFFORT_FACTOR * reader.view.len();
     let mut mender = Mender { reader, layout, effort_left, kept: Harvest::default() };
-    mender.block(layout.all(), &Frame::default())?;
+    let parts = Vec::from_iter(Some(layout.opening.clone()).filter(|opening| !opening.is_empty()));
+    mender.block(layout.all(), &Frame { parts, ..Frame::default() })?;
     Some(mender.kept)
 }
 
@@ -114,7 +115,9 @@ impl Mender<'_, '_> {
         let is_flawed = !shell.draft.doubts.is_empty();
         let holds =
             |hole: &Range<usize>, it: &Declaration| it.span.start < hole.start && hole.start <= it.span.end;
-        if is_flawed && !shell.draft.declarations.iter().any(|it| holds(last_hole, it)) {
+        if is_flawed && !own.iter().any(|part| self.may_declare(&shell, part, frame)) {
+            shell.draft.doubts.clear();
+        } else if is_flawed && !shell.draft.declarations.iter().any(|it| holds(last_hole, it)) {
             return Some(false);
         }
         let mut inner = Frame {
@@ -138,12 +141,15 @@ impl Mender<'_, '_> {
         Some(true)
     }
 
+    fn may_declare(&self, harvest: &Harvest, span: &Range<usize>, frame: &Frame) -> bool {
+        !frame.in_routine
+            || !harvest.draft.declarations.is_empty()
+            || has_word(&self.reader.view[span.clone()], self.reader.input.keywords)
+    }
+
     /// Keeps what the parser made of a statement in spite of its errors.
     fn keep_whole(&mut self, mut harvest: Harvest, mut span: Range<usize>, frame: &Frame) {
-        let may_declare = !frame.in_routine
-            || !harvest.draft.declarations.is_empty()
-            || has_word(&self.reader.view[span.clone()], self.reader.input.keywords);
-        let is_unsure = may_declare && !harvest.draft.doubts.is_empty();
+        let is_unsure = self.may_declare(&harvest, &span, frame) && !harvest.draft.doubts.is_empty();
         harvest.draft.doubts.clear();
         self.keep(harvest, &span);
         if is_unsure {
@@ -153,7 +159,7 @@ impl Mender<'_, '_> {
         }
     }
 
-    fn keep(&mut self, Harvest { draft, exports, .. }: Harvest, span: &Range<usize>) {
+    fn keep(&mut self, Harvest { draft, exports, embedded_doubts, .. }: Harvest, span: &Range<usize>) {
         let kept = &mut self.kept.draft;
         let clip = |bytes: &mut Range<usize>| *bytes = bytes.start.max(span.start)..bytes.end.min(span.end);
         kept.declarations.extend(draft.declarations.into_iter().map(|mut declaration| {
@@ -164,5 +170,8 @@ impl Mender<'_, '_> {
         kept.passages.extend(draft.passages);
         kept.doubts.extend(draft.doubts);
         self.kept.exports.extend(exports);
+        self.kept
+            .embedded_doubts
+            .extend(embedded_doubts.into_iter().filter(|doubt| span.contains(&doubt.start)));
     }
 }

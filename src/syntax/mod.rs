@@ -95,10 +95,8 @@ impl Draft {
         self.sort();
         let mut in_test = Vec::new();
         for declaration in &mut self.declarations {
-            let mut span = trimmed(&declaration.span);
-            while let Some(start) = comment_after_body(&self.passages, &lines, text, &span) {
-                span = trimmed(&(span.start..start));
-            }
+            let span =
+                trimmed(&without_later_comments(&self.passages, &lines, text, trimmed(&declaration.span)));
             declaration.head = trimmed(&(declaration.head.start..declaration.head.end.min(span.end)));
             (declaration.lines, declaration.span) = (lines.of_span(&span), span);
             in_test.truncate(declaration.depth);
@@ -118,21 +116,27 @@ impl Draft {
     }
 }
 
-/// The start of a comment that ends `span` but is not indented under it, and so is about what follows.
-fn comment_after_body(
+/// Comments at the end of a block are about what follows it, from the first that is not indented under it.
+fn without_later_comments(
     passages: &[Passage],
     lines: &Lines,
     text: &[u8],
-    span: &Range<usize>,
-) -> Option<usize> {
-    let last = passages[..passages.partition_point(|passage| passage.span.start < span.end)].last()?;
-    let start = last.span.start;
-    let is_outside = last.kind == PassageKind::Comment
-        && last.span.end == span.end
-        && start > span.start
-        && lines.column(start) <= lines.column(span.start)
-        && text[start - lines.column(start)..start].trim_ascii().is_empty();
-    is_outside.then_some(start)
+    mut span: Range<usize>,
+) -> Range<usize> {
+    let (inside, mut code_end) = (passages.partition_point(|it| it.span.start < span.end), span.end);
+    for Passage { kind, span: comment } in passages[..inside].iter().rev() {
+        let is_last = *kind == PassageKind::Comment && comment.end == code_end && comment.start > span.start;
+        if !is_last {
+            break;
+        }
+        code_end = text[..comment.start].trim_ascii_end().len();
+        if lines.number(code_end) < lines.number(comment.start)
+            && lines.column(comment.start) <= lines.column(span.start)
+        {
+            span.end = comment.start;
+        }
+    }
+    span
 }
 
 /// Where the lines of a text start.

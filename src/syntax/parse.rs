@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use std::ops::{ControlFlow, Range};
 
 use bstr::ByteSlice;
-use tree_sitter::{ParseOptions, ParseState, Parser, Point, Tree};
+use tree_sitter::{Node, ParseOptions, ParseState, Parser, Point, Tree};
 
 use super::grammar::{Blocks, Dialect, Grammar};
 use super::layout::Layout;
 use super::site::children;
 use super::walk::{Context, Harvest, Walker};
-use super::{Draft, Input, Lines, blank, is_among, is_word_byte, mend};
+use super::{Draft, Input, Lines, blank, has_word, is_among, is_word_byte, mend};
 
 /// Macros inside macros are followed this deep.
 const DEEPEST_EMBEDDING: usize = 4;
@@ -38,10 +38,11 @@ impl Grammar {
         }
         let Attempt { mut reader, tree, mut harvest, damage } = best;
         if damage > 0 && self.blocks != Blocks::Unmarked {
-            let layout = Layout::new(reader.view, &tree, &harvest.draft.passages, self.blocks);
+            let layout = Layout::new(reader.view, &tree, &harvest.draft.passages, self);
             drop(tree);
             harvest = mend::by_statements(&mut reader, &layout)?;
         }
+        harvest.draft.doubts.append(&mut harvest.embedded_doubts);
         Some(settle_visibility(harvest, input.text))
     }
 }
@@ -58,7 +59,7 @@ impl<'a> Attempt<'a> {
     fn new(grammar: &'a Grammar, dialect: &Dialect, input: Input<'a>, view: &'a [u8]) -> Option<Self> {
         let (language, mut parser) = ((dialect.parser)(), Parser::new());
         parser.set_language(&language).ok()?;
-        let walker = Walker::new(grammar, &language, input.text);
+        let walker = Walker::new(grammar, &language, input);
         let mut reader = Reader { input, view, parser, walker, lines: None };
         let tree = reader.parse(&[])?;
         let harvest = reader.harvest(&tree)?;
@@ -111,11 +112,14 @@ impl Reader<'_> {
         for _ in 0..DEEPEST_EMBEDDING {
             for (span, context) in std::mem::take(&mut harvest.embedded) {
                 let tree = self.parse(&[span])?;
-                // A macro may take any syntax, and only a series of items is known to declare them.
+                self.walker.walk(&tree, context, &mut harvest);
+                // A macro may take any syntax, so an error matters only if it may be a whole declaration.
                 let root = tree.root_node();
-                if !root.is_error() && !children(root).any(|child| child.is_error()) {
-                    self.walker.walk(&tree, context, &mut harvest);
-                }
+                let errors =
+                    children(root).chain([root]).filter(Node::is_error).map(|error| error.byte_range());
+                let may_declare =
+                    |error: &Range<usize>| has_word(&self.view[error.clone()], self.input.keywords);
+                harvest.embedded_doubts.extend(errors.filter(may_declare));
             }
         }
         harvest.draft.doubts.truncate(errors);
@@ -129,7 +133,8 @@ fn settle_visibility(Harvest { mut draft, exports, .. }: Harvest, text: &[u8]) -
     let mut enclosing: Vec<bool> = Vec::new();
     draft.sort();
     for declaration in &mut draft.declarations {
-        declaration.public |= declaration.depth == 0 && exported.contains(declaration.name.as_bytes());
+        let outermost = declaration.owner.as_ref().unwrap_or(&declaration.name);
+        declaration.public |= declaration.depth == 0 && exported.contains(outermost.as_bytes());
         enclosing.truncate(declaration.depth);
         declaration.public &= enclosing.last().is_none_or(|&public| public);
         enclosing.push(declaration.public);
@@ -142,7 +147,7 @@ fn settle_visibility(Harvest { mut draft, exports, .. }: Harvest, text: &[u8]) -
 fn join_comments<'a>(text: &'a [u8], mark: &str) -> Cow<'a, [u8]> {
     let mut joined = Cow::Borrowed(text);
     let (mut start, mut comment_end) = (0, None);
-    for line in text.lines_with_terminator().filter(|_| !mark.is_empty()) {
+    for line in text.lines_with_terminator() {
         let words = line.trim_ascii_start();
         if words.starts_with_str(mark) {
             if let Some(end) = comment_end {

@@ -40,7 +40,7 @@ pub struct Found<'a> {
     /// The signature ends where this starts.
     pub body: Option<Node<'a>>,
     /// An owner that the declaration names itself.
-    pub owner: Option<Node<'a>>,
+    pub owner: Option<&'a [u8]>,
     /// In place of the role that follows from its shape.
     pub role: Option<Role>,
     pub is_forward: bool,
@@ -86,6 +86,13 @@ impl<'a> Found<'a> {
             refine(site, &mut found);
         }
         found
+    }
+
+    /// Makes it a test or a group of them. A title that is no literal is a use of a name, and declares none.
+    pub fn becomes_test(&mut self, site: &Site<'a>, word: &'static str, is_suite: bool, title: Node<'a>) {
+        self.becomes(if is_suite { Shape::Suite } else { Shape::Routine }, word);
+        (self.names, self.is_test) = (site.names([title]), true);
+        self.role = (!title.kind().ends_with("string")).then_some(Role::Heading);
     }
 
     pub fn becomes(&mut self, shape: Shape, word: &'static str) {

@@ -5,9 +5,9 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use tree_sitter::{Node, Tree};
 
-use super::grammar::{Grammar, Rule, Shape};
+use super::grammar::{Blocks, Grammar, Rule, Shape};
 use super::site::{Found, Site, children};
-use super::{Category, Declaration, Draft, PassageKind, Role, is_among};
+use super::{Category, Declaration, Draft, Input, PassageKind, Role, has_word, is_among};
 
 /// How far to look for the end of a signature that has no body.
 const LONGEST_HEAD: usize = 1000;
@@ -45,18 +45,26 @@ pub struct Harvest {
     pub exports: Vec<Range<usize>>,
     /// Bytes still to be parsed, and where they stand.
     pub embedded: Vec<(Range<usize>, Context)>,
+    /// Errors in those, which a cut into statements cannot mend.
+    pub embedded_doubts: Vec<Range<usize>>,
 }
 
 pub struct Walker<'a> {
     grammar: &'a Grammar,
     source: &'a [u8],
+    keywords: &'a str,
     /// Indexed by kind id, and filled as kinds are met.
     rules: Vec<Option<Option<&'a Rule>>>,
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(grammar: &'a Grammar, language: &tree_sitter::Language, source: &'a [u8]) -> Self {
-        Self { grammar, source, rules: vec![None; language.node_kind_count()] }
+    pub fn new(grammar: &'a Grammar, language: &tree_sitter::Language, input: Input<'a>) -> Self {
+        Self {
+            grammar,
+            source: input.text,
+            keywords: input.keywords,
+            rules: vec![None; language.node_kind_count()],
+        }
     }
 
     /// No recursion: a tree can be as deep as its file is long.
@@ -65,7 +73,13 @@ impl<'a> Walker<'a> {
         let (mut cursor, mut frames) = (tree.walk(), vec![Frame { context, ..Frame::default() }]);
         while let Some(around) = frames.last_mut() {
             let node = cursor.node();
-            if has_errors && is_flaw(node) {
+            let in_body = |owner: usize| harvest.draft.declarations[owner].head.end <= node.start_byte();
+            if has_errors
+                && is_flaw(node)
+                && !(around.context.in_code
+                    && around.context.owner.is_none_or(in_body)
+                    && self.is_slight(node))
+            {
                 harvest.draft.doubts.push(node.byte_range());
             }
             let inside = match self.rule(node) {
@@ -81,6 +95,19 @@ impl<'a> Walker<'a> {
             }
             while !cursor.goto_next_sibling() && frames.pop().is_some() && cursor.goto_parent() {}
         }
+    }
+
+    /// Whether an error in code leaves every range as it is, and hides no declaration.
+    fn is_slight(&self, flaw: Node) -> bool {
+        let text = if flaw.is_missing() {
+            flaw.kind().as_bytes()
+        } else {
+            self.source.get(flaw.byte_range()).unwrap_or_default()
+        };
+        self.grammar.blocks == Blocks::Braces
+            && text.len() < LONGEST_HEAD
+            && text.find_byteset(b"{}<\n\"'`").is_none()
+            && !has_word(text, self.keywords)
     }
 
     fn rule(&mut self, node: Node) -> Option<&'a Rule> {
@@ -142,6 +169,7 @@ impl<'a> Walker<'a> {
                 inside.prefix = Some(self.starts(node, around));
                 inside.context.lent = lends.or(lent);
             }
+            Shape::Misread => draft.doubts.push(node.byte_range()),
             Shape::Label => around.context.lent = lends,
             Shape::Sequel => {
                 if let Some(before) = around.declared.map(|index| &mut draft.declarations[index]) {
@@ -158,7 +186,9 @@ impl<'a> Walker<'a> {
         }
         let context = &mut inside.context;
         // In `enum { a, b }`, neither is the owner of what follows.
-        if let [_] = declarations[..] {
+        if let [only] = &declarations[..]
+            && only.span.end == node.end_byte()
+        {
             context.owner = around.declared;
         }
         match shape {
@@ -179,7 +209,7 @@ impl<'a> Walker<'a> {
     /// Parts the comments that were joined for the parser.
     fn mark_comment(&self, span: Range<usize>, draft: &mut Draft) {
         let text = self.source.get(span.clone()).unwrap_or_default();
-        if self.grammar.line_comment.is_empty() || !text.starts_with_str(self.grammar.line_comment) {
+        if !text.starts_with_str(self.grammar.line_comment) {
             return draft.mark(PassageKind::Comment, span);
         }
         let mut end = span.start;
@@ -220,8 +250,9 @@ impl<'a> Walker<'a> {
         let (start, head_start) = self.starts(site.node, around);
         let head_end =
             found.body.map_or_else(|| self.head_end(site.node, category), |body| body.start_byte());
-        let is_member =
-            site.owner.is_some_and(|owner| owner.category == Category::Type || owner.role == Role::Heading);
+        let is_member = site.owner.is_some_and(|owner| {
+            owner.category == Category::Type || (owner.role == Role::Heading && !owner.is_test)
+        });
         let role = found.role.unwrap_or(match found.shape {
             Shape::Extension => Role::Heading,
             Shape::Field => Role::Detail,
@@ -236,8 +267,9 @@ impl<'a> Walker<'a> {
             (declaration.name_at, declaration.role, declaration.is_forward) =
                 (name.at, role, found.is_forward);
             site.owner.inspect(|owner| declaration.place_inside(owner));
-            found.owner.inspect(|&owner| declaration.qualify(site.text(owner)));
-            declaration.public = !around.context.in_routine && (self.grammar.is_public)(site, &declaration);
+            found.owner.inspect(|&owner| declaration.qualify(owner));
+            declaration.public =
+                !around.context.in_routine && !found.is_test && (self.grammar.is_public)(site, &declaration);
             declaration.is_test = found.is_test || (self.grammar.is_test)(site, &declaration);
             declaration
         };
@@ -250,7 +282,7 @@ impl<'a> Walker<'a> {
         let text = self.source.get(start..node.end_byte().min(start + LONGEST_HEAD)).unwrap_or_default();
         let end = match category {
             Category::Value => text.find_byte(b'\n'),
-            _ => text.find("{\n").or_else(|| text.find("{\r")),
+            _ => ["{\n", "{\r", ";\n", ";\r"].iter().filter_map(|end| text.find(end)).min(),
         };
         start + end.unwrap_or(text.len())
     }

@@ -41,6 +41,7 @@ pub struct Name {
 impl Name {
     pub fn new(typed: &str) -> Result<Self> {
         let typed = typed.trim().trim_matches('`');
+        let typed = &without_space_after_operator(typed);
         let (owner, text) = split(typed);
         ensure!(
             !text.is_empty() && !text.contains(char::is_control),
@@ -224,6 +225,17 @@ fn split(typed: &str) -> (Option<&str>, &str) {
     let mut parts = plain.rsplit(SEPARATORS).map(str::trim).filter(|part| !part.is_empty());
     let name = parts.next().unwrap_or(plain);
     (parts.next(), name)
+}
+
+/// Declarations have `operator==` for `operator ==`.
+fn without_space_after_operator(typed: &str) -> String {
+    match typed
+        .split_once("operator ")
+        .filter(|(_, marks)| !marks.starts_with(|it: char| it.is_alphabetic() || it == '_'))
+    {
+        Some((start, marks)) => format!("{start}operator{}", marks.replace(' ', "")),
+        None => typed.to_owned(),
+    }
 }
 
 /// Source may have `operator ==` for `operator==`.

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use bstr::ByteSlice;
 
 use super::declarations::{Limits, Parsed, outlined_language};
 use super::page::{Answer, Page, Paging};
@@ -118,9 +119,14 @@ fn describe(parsed: &Parsed, declaration: &Declaration, public: bool, in_place: 
         if owner.is_some() || declaration.is_qualified { &declaration.path() } else { &declaration.name };
     let name = printable(name.as_bytes(), LONGEST_ENTRY);
     if !parsed.language.is_code() && declaration.name.starts_with('[') {
-        // An index says nothing, so an entry of a list comes with its start.
-        let start = one_line(&parsed.source[declaration.span.clone()], LONGEST_ENTRY / 3);
-        return format!("{name} {}", start.trim_start_matches(['-', '{', ' ']));
+        // An index says nothing, so an entry of a list comes with its first key.
+        let first_key =
+            parsed.source[declaration.span.clone()].trim_start_with(|it| "-{ \t\r\n".contains(it));
+        let first_key = first_key[..first_key.len().min(LONGEST_ENTRY)].lines().next().unwrap_or_default();
+        return format!(
+            "{name} {}",
+            one_line(first_key, LONGEST_ENTRY / 2).trim_end_matches([',', '}', ' '])
+        );
     }
     let mark = if declaration.public { parsed.language.descriptor().export_mark } else { "" };
     format!("{} {name}{mark}", declaration.kind)

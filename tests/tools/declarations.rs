@@ -2,6 +2,9 @@ use aowlcode_mode::language::Language;
 use aowlcode_mode::syntax::{Declaration, Role};
 use aowlcode_mode::tools::declarations::{Limits, Parsed};
 use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::languages::sample;
 
 pub fn parse(language: Language, source: impl AsRef<[u8]>) -> Parsed {
     Parsed::of_text(language, "", source.as_ref().to_vec(), Limits::USUAL).unwrap()
@@ -103,15 +106,47 @@ fn code_like() -> impl Strategy<Value = Vec<u8>> {
         .prop_map(|pieces| pieces.concat())
 }
 
+fn assert_in_bounds(language: Language, source: &[u8]) {
+    let (parsed, line_count) = (parse(language, source), source.split(|&byte| byte == b'\n').count());
+    let context = || format!("{language:?}: {}", String::from_utf8_lossy(source));
+    for found in &parsed.declarations {
+        assert!(source.get(found.span.clone()).is_some() && found.name_at <= source.len(), "{}", context());
+        assert!(
+            parsed.signature(found).len() < 300
+                && parsed.start_of_comments(found.span.start) <= found.span.start
+        );
+    }
+    let mut ranges = parsed.declarations.iter().map(|found| &found.lines).chain(&parsed.unsure);
+    assert!(
+        ranges.all(|lines| !lines.is_empty() && *lines.start() >= 1 && *lines.end() <= line_count),
+        "{}",
+        context()
+    );
+    assert!(
+        parsed.passages.iter().all(|passage| source.get(passage.span.clone()).is_some()),
+        "{}",
+        context()
+    );
+}
+
 proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
     #[test]
     fn any_bytes_give_ranges_inside_the_source(source in code_like()) {
-        let line_count = source.split(|&byte| byte == b'\n').count();
+        Language::OUTLINED.iter().for_each(|&language| assert_in_bounds(language, &source));
+    }
+
+    #[test]
+    fn so_do_shuffled_parts_of_the_samples(seed: u64) {
+        let mut random = fastrand::Rng::with_seed(seed);
         for &language in Language::OUTLINED {
-            for found in parse(language, &source).declarations {
-                prop_assert!(source.get(found.span.clone()).is_some() && source.get(found.head.clone()).is_some());
-                prop_assert!(!found.lines.is_empty() && *found.lines.start() >= 1 && *found.lines.end() <= line_count);
-            }
+            let text = std::fs::read(sample(language)).unwrap();
+            let mut part = |_| {
+                let start = random.usize(..text.len());
+                &text[start..text.len().min(start + random.usize(..120))]
+            };
+            assert_in_bounds(language, &[(); 5].map(&mut part).concat());
         }
     }
 }

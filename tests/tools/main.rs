@@ -1,8 +1,11 @@
 //! The built-in answers, run as an agent runs them.
 
 mod compile;
+mod damage;
 mod declarations;
+mod languages;
 mod libraries;
+mod lookup;
 mod outline;
 mod project;
 mod read_rule;

@@ -18,6 +18,11 @@ pub struct Code<'a> {
     after: Vec<usize>,
 }
 
+/// The index before `at`. That before the first token is past the end, and so reads as `;`.
+pub fn before(at: usize) -> usize {
+    at.wrapping_sub(1)
+}
+
 impl<'a> Code<'a> {
     pub fn new(text: &'a [u8], tokens: Vec<Token>, is_cpp: bool, doubts: &mut Vec<Range<usize>>) -> Self {
         let mut code = Self { text, is_cpp, after: (1..=tokens.len()).collect(), tokens };

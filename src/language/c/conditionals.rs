@@ -1,6 +1,7 @@
 //! The branches of `#if`. Those that hold whole statements are all read at once. Others, such as two heads for
 //! one body, are read in turn. `#if 0` is never read.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::tokens::{Kind, Token};
@@ -126,7 +127,14 @@ impl Branches {
                         .get(tokens.partition_point(|it| it.end <= at))
                         .is_some_and(|&it| is_unread[it])
             };
-            draft.declarations.extend(found.declarations.into_iter().filter(|it| is_new(it.name_at)));
+            let (new, known): (Vec<_>, _) = found.declarations.into_iter().partition(|it| is_new(it.name_at));
+            // One that ends inside an `#if` goes on to the end of its last branch.
+            let ends: HashMap<_, _> = known.into_iter().map(|it| (it.name_at, it.span.end)).collect();
+            for earlier in draft.declarations.iter_mut().filter(|_| found.doubts.is_empty()) {
+                earlier.span.end =
+                    ends.get(&earlier.name_at).map_or(earlier.span.end, |&end| end.max(earlier.span.end));
+            }
+            draft.declarations.extend(new);
             draft.passages.extend(found.passages);
             draft.doubts.extend(found.doubts.into_iter().filter(|it| is_new(it.start)));
             is_unread

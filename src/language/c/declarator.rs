@@ -11,8 +11,8 @@ pub enum Declarator {
     Macro(Path),
     /// Nothing but a type: `struct point;`, `int : 3`.
     Nameless,
-    /// Two declarations, with no `;` between them.
-    Garbled,
+    /// A prototype that lacks its `;`, and the token after its parameters.
+    Unfinished(usize),
 }
 
 /// How sure it is that a type has been passed.
@@ -80,18 +80,16 @@ impl Head<'_> {
                     let is_member = path.is_special
                         || path.owner.is_some()
                         || self.code.word(path.name.start) == self.class;
+                    let is_followed = index + 1 < self.pieces.len();
+                    let is_type =
+                        typed == Typed::No && is_followed && (last_call > Some(index) || !self.has_body);
                     let is_prefix = match (is_member, path.is_macro_like) {
-                        (false, true) => {
-                            last_plain_call > Some(index)
-                                || (typed == Typed::No
-                                    && index + 1 < self.pieces.len()
-                                    && (last_call > Some(index) || !self.has_body))
-                        }
-                        (false, false) => typed == Typed::No && last_call > Some(index),
+                        (false, true) => is_type || last_plain_call > Some(index),
+                        (false, false) => is_type,
                         (true, _) => false,
                     };
-                    if !is_last_part && !path.is_macro_like && typed == Typed::Yes && self.ends_line(path) {
-                        return Declarator::Garbled;
+                    if !is_last_part && !path.is_macro_like && typed == Typed::Yes && !is_member {
+                        return Declarator::Unfinished(self.code.after(path.arguments.unwrap_or_default()));
                     } else if !is_last_part || is_prefix {
                         typed = if typed == Typed::No { Typed::Maybe } else { typed };
                     } else if let Some(name) = variable.filter(|_| {
@@ -114,6 +112,12 @@ impl Head<'_> {
                         } else {
                             Declarator::Macro(path.clone())
                         };
+                    } else if typed == Typed::Maybe
+                        && !self.has_body
+                        && !is_member
+                        && is_shouted(self.code.word(path.name.start))
+                    {
+                        return Declarator::Macro(path.clone());
                     } else if self.has_body || self.could_be_parameters(path) {
                         return Declarator::Function(path.clone());
                     } else if path.is_macro_like || !self.code.is_cpp {
@@ -130,10 +134,6 @@ impl Head<'_> {
             (None, Some(word)) if self.pieces.len() == 1 => Declarator::Macro(word.clone()),
             _ => Declarator::Nameless,
         }
-    }
-
-    fn ends_line(&self, path: &Path) -> bool {
-        path.arguments.is_some_and(|open| self.code.newlines(self.code.after(open)) > 0)
     }
 
     /// `int count GUARDED_BY(lock){0};` has a value, and no body.

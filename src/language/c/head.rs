@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::code::Code;
+use super::code::{Code, before};
 use super::tokens::Kind;
 
 /// What a word of the language does in a declaration.
@@ -50,9 +50,9 @@ impl Keyword {
             | b"export" => Self::Storage,
             b"noexcept" | b"throw" | b"try" => Self::Qualifier,
             b"override" | b"final"
-                if code.is(at - usize::from(at > 0), ")&")
+                if code.is(before(at), ")&")
                     || code.is(at + 1, "{:")
-                    || code.says(at - usize::from(at > 0), "const noexcept override final") =>
+                    || code.says(before(at), "const noexcept override final") =>
             {
                 Self::Qualifier
             }
@@ -186,6 +186,9 @@ pub fn path(code: &Code, mut at: usize) -> Option<(Path, usize)> {
             && (is_shouted(text)
                 || text.starts_with(b"__")
                 || text.starts_with(b"_") && text.ends_with(b"_"));
+        if code.is(at, "[") && code.is(at + 1, "[") && code.is(code.after(at), "(") {
+            at = code.after(at);
+        }
         // `(name)(…)` and `(*name)(…)` are no arguments of the type before them.
         let is_declarator =
             !is_operator && code.is(code.after(at), "([") && !code.is(code.after(at) + 1, "[");
@@ -198,14 +201,16 @@ pub fn path(code: &Code, mut at: usize) -> Option<(Path, usize)> {
     }
 }
 
-/// The `(` of its parameters.
+/// The token after its name.
 fn after_operator(code: &Code, word: usize) -> Option<usize> {
     let mut at = code.after(word + 1);
-    while !code.is(at, "(;{}") && at < word + 64 {
+    while !code.is(at, "([;{}") && at < word + 64 {
         let has_arguments = code.is(at, "<") && code.kind(at - 1) == Kind::Word;
         at = if has_arguments { code.after_angles(at)? } else { at + 1 };
     }
-    code.is(at, "(").then_some(at)
+    // `operator new[]`
+    at += if code.is(at, "[") && code.is(at + 1, "]") { 2 } else { 0 };
+    code.is(at, "([").then_some(at)
 }
 
 /// A `struct`, `class`, `union` or `enum` with a body.

@@ -3,6 +3,7 @@
 
 mod code;
 pub mod conditionals;
+mod declaration;
 mod declarator;
 mod head;
 mod scan;
@@ -72,9 +73,8 @@ fn read(input: Input, is_c: bool) -> Draft {
 /// Whether a header is C++. In C, `class`, `new` and `template` are names like any other.
 fn shows_cpp(text: &[u8], tokens: &[Token]) -> bool {
     tokens.array_windows().any(|[first, second, third]| match (first.text(text), second.kind) {
-        (b"class" | b"namespace" | b"using" | b"virtual", Kind::Word) => {
-            !second.text(text).starts_with(b"__")
-        }
+        (b"namespace" | b"using", Kind::Word) => true,
+        (b"class" | b"virtual", Kind::Word) => !second.text(text).starts_with(b"__"),
         (b"template", Kind::Mark(b'<')) | (b"namespace", Kind::Mark(b'{')) | (b"::", Kind::Word) => true,
         (b"public" | b"private", Kind::Mark(b':')) => third.kind != Kind::Literal,
         (b"operator", kind) => !matches!(kind, Kind::Mark(b';' | b',' | b')' | b'.') | Kind::Arrow),

@@ -99,7 +99,12 @@ pub fn of(text: &[u8], flavor: Flavor, draft: &mut Draft) -> Vec<Token> {
         match tokens.last_mut() {
             Some(directive) if in_directive => directive.end = at,
             // The prefix of `L"text"`.
-            Some(prefix) if kind == Kind::Literal && prefix.kind == Kind::Word && prefix.end == start => {
+            Some(prefix)
+                if kind == Kind::Literal
+                    && prefix.kind == Kind::Word
+                    && prefix.end == start
+                    && prefix.text(text) != b"operator" =>
+            {
                 (prefix.kind, prefix.end) = (kind, at);
             }
             _ => tokens.push(Token { kind, start, end: at, newlines }),

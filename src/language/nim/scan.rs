@@ -162,6 +162,15 @@ impl Scanner<'_> {
             block.body = match around {
                 Body::Module | Body::Code => self.code(text, &mut block),
                 Body::Section(kind) => self.entry(kind, text.start, text, &block),
+                // A concept lists routines.
+                Body::Fields
+                    if keyword(&ROUTINES, &self.masked[text.clone()]).is_some()
+                        && owner.is_some_and(|owner| {
+                            self.source[self.found[owner].head.clone()].contains_str("concept")
+                        }) =>
+                {
+                    self.code(text, &mut block)
+                }
                 Body::Fields => self.fields(text, &block),
                 Body::EnumValues => self.enum_values(text, &block),
                 Body::Opaque => Body::Opaque,
