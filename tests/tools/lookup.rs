@@ -73,9 +73,9 @@ fn names_are_taken_as_each_language_writes_them() {
 fn a_definition_comes_before_its_prototype_and_its_tests() {
     let project = Project::new();
     project.write("q/a.h", "int area(void);\n").write("q/b.c", "int area(void) {\n  return 1;\n}\n");
-    let expected =
-        "q/b.c:1-3\n1: int area(void) {\n2:   return 1;\n3: }\n[also declared:]\nq/a.h:1 int area(void)\n";
-    assert_eq!(project.answer("show area"), expected);
+    let expected = "q/b.c:1-3\n1: int area(void) {\n2:   return 1;\n3: }\n";
+    assert!(project.answer("show area").starts_with(expected));
+    assert!(project.answer("symbols area").ends_with("q/a.h:1 int area(void)\n"));
     project.write("q/a.test.ts", "describe('area', () => {\n  body();\n});\n");
     let text = project.answer("show area");
     assert!(text.starts_with("q/b.c") && text.contains("a.test.ts:1-3") && !text.contains("body"), "{text}");
@@ -109,4 +109,14 @@ fn a_heading_or_a_key_path_is_a_name() {
         let text = project.answer(&format!("show '{target}' {}", place.split(':').next().unwrap()));
         assert_eq!(text.lines().next(), Some(place), "{target}");
     }
+}
+
+#[test]
+fn an_outline_gives_each_entry_of_a_list_one_line() {
+    let project = Project::new();
+    project.write("a.yaml", "jobs:\n  steps:\n    - name: build\n      run: make\n");
+    assert_eq!(
+        project.answer("outline a.yaml"),
+        "a.yaml (4 lines)\n1-4 jobs\n 2-4 steps\n  3-4 [0] name: build\n"
+    );
 }

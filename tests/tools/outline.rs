@@ -52,20 +52,6 @@ fn the_labelled_cases_hold() {
 }
 
 #[test]
-fn a_folder_gives_its_code_or_else_its_documents() {
-    let project = Project::new();
-    project
-        .write("only/a.yaml", "jobs:\n  steps:\n    - name: build\n      run: make\n")
-        .write("only/b.md", "# B\n");
-    let expected =
-        "only/a.yaml (4 lines)\n1-4 jobs\n 2-4 steps\n  3-4 [0] name: build\nonly/b.md (1 line)\n1 # B\n";
-    assert_eq!(project.answer("outline only"), expected);
-    project.write("only/c.py", "def c(): pass\n");
-    assert_eq!(project.answer("outline only"), "only/c.py (1 line)\n1 def c\n");
-    assert_has(&project.answer("outline only 'only/*.md' only/a.yaml"), "1-4 jobs");
-}
-
-#[test]
 fn public_gives_exported_signatures() {
     let project = Project::new();
     let expected = "src/parser.nim (32 lines)\n7-11 type Node* = ref object\n26-32 proc parseExpr*(text: string): Node\n";

@@ -125,11 +125,11 @@ impl Scanner<'_> {
             matches!(piece, Piece::Parentheses(_))
                 || matches!(piece, Piece::Path(it) if it.arguments.is_some())
         });
-        let body = self.function_body(at).filter(|_| is_call);
         let is_known = code.is(at, ";,=:{}") || code.kind(at) == Kind::Arrow || code.word(at) == b"requires";
         if !is_known {
             return Step::Ended(self.give_up(start, at));
         }
+        let body = is_call.then(|| self.function_body(at)).flatten();
         let head = Head { code, pieces, has_type, class: self.class(), has_body: body.is_some() };
         let declared = match (head.declarator(), body) {
             (Declarator::Unfinished(next), _) => return Step::Ended(self.give_up(start, next)),

@@ -5,6 +5,9 @@ use std::ops::Range;
 use super::code::{Code, before};
 use super::tokens::Kind;
 
+/// More than this are no declaration, and reading them again after each fault would not be linear.
+const MOST_PIECES: usize = 100;
+
 /// What a word of the language does in a declaration.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Keyword {
@@ -99,7 +102,7 @@ pub fn is_shouted(word: &[u8]) -> bool {
 
 /// The pieces from `at` on, and the token that is no part of one. It stops before a `struct` that has a body.
 pub fn pieces(code: &Code, mut at: usize, pieces: &mut Vec<Piece>) -> usize {
-    loop {
+    while pieces.len() < MOST_PIECES {
         let next = code.after(at);
         at = match (code.kind(at), Keyword::of(code, at)) {
             (_, Some(Keyword::Statement)) => return at,
@@ -141,6 +144,7 @@ pub fn pieces(code: &Code, mut at: usize, pieces: &mut Vec<Piece>) -> usize {
             _ => return at,
         };
     }
+    at
 }
 
 /// After `template <…>`, or after `requires` and its terms.
