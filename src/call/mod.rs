@@ -66,7 +66,27 @@ pub enum Action {
         name: String,
         command: Option<String>,
     },
+    /// Has the host load a file or script, which may make it do more than the call shows.
+    Delegate(Delegation),
+    /// Bash commands that the host runs as it loads a skill. The agent did not write them.
+    Inline {
+        commands: Vec<String>,
+    },
+    /// A tool of the host's own that its profile does not list.
+    Unknown,
+    /// Changes nothing of the user's: a question, a to-do list, a read.
     Other,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Delegation {
+    Skill(String),
+    /// A subagent of this kind, or of the usual one.
+    Agent(Option<String>),
+    /// A saved workflow, by its name.
+    Workflow(String),
+    Script(String),
+    ScriptFile(String),
 }
 
 impl Action {
@@ -80,6 +100,7 @@ impl Action {
             Self::Shell { command, .. }
             | Self::ForeignShell { command }
             | Self::Mcp { command: Some(command), .. } => Some(command),
+            Self::Inline { commands } => commands.first().map(String::as_str),
             _ => None,
         }
     }

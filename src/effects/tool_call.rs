@@ -27,6 +27,10 @@ pub fn segments(call: &Call, scene: &Scene, wrappers: &[Wrapper]) -> Vec<Segment
         Action::Mcp { command: Some(command), .. } => {
             return walk::segments(command, Text::from(&*scene.cwd), scene, wrappers);
         }
+        Action::Inline { commands } => {
+            let walk = |command: &String| walk::segments(command, Text::from(&*scene.cwd), scene, wrappers);
+            return commands.iter().flat_map(walk).collect();
+        }
         Action::ForeignShell { .. } => ("shell", vec![Effect::Opaque(Doubt::Syntax)]),
         Action::Grep(grep) => {
             let query = Query {
@@ -54,7 +58,11 @@ pub fn segments(call: &Call, scene: &Scene, wrappers: &[Wrapper]) -> Vec<Segment
             ("tool", vec![Effect::Steer(Steering::Rewire)])
         }
         Action::Network => ("tool", vec![Effect::Network]),
-        Action::Prompt { .. } | Action::Mcp { .. } | Action::Other => ("tool", Vec::new()),
+        Action::Prompt { .. }
+        | Action::Mcp { .. }
+        | Action::Delegate(_)
+        | Action::Unknown
+        | Action::Other => ("tool", Vec::new()),
     };
     vec![Segment { source: call.tool.clone(), program, effects, ..Segment::default() }]
 }

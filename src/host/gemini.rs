@@ -26,6 +26,13 @@ pub const PROFILE: Profile = Profile {
         ("web_fetch", Tool::Network),
         ("google_web_search", Tool::Network),
     ],
+    harmless_tools: &[
+        "list_directory", "read_many_files", "write_todos", "update_topic", "ask_user", "activate_skill",
+        "invoke_agent", "complete_task", "enter_plan_mode", "exit_plan_mode", "get_internal_docs",
+        "list_background_processes", "read_background_output", "list_mcp_resources", "read_mcp_resource",
+        "tracker_create_task", "tracker_update_task", "tracker_get_task", "tracker_list_tasks",
+        "tracker_add_dependency", "tracker_visualize",
+    ],
     // `mcp_<server>_<tool>`
     mcp_tool: |name| Some(name.strip_prefix("mcp_")?.split_once('_')?.1),
     window_call: Some("read_file(file_path={absolute}, start_line={first}, end_line={last})"),

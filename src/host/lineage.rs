@@ -31,7 +31,7 @@ impl Payload {
             && let Event::BeforeTool(call) = &mut self.event
         {
             // Its subagent would be under no work mode.
-            call.action = Action::Change;
+            call.action = Action::Unknown;
         }
     }
 }

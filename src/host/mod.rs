@@ -4,6 +4,7 @@ mod claude;
 mod codex;
 mod copilot;
 mod copilot_log;
+mod delegated;
 mod gemini;
 pub mod json;
 mod lineage;
@@ -16,6 +17,7 @@ pub mod wiring;
 
 use std::path::{Path, PathBuf};
 
+pub use delegated::settled;
 pub use payload::{Event, LastMessage, Payload, Start};
 use reply::{Notices, Wire};
 pub use reply::{Permission, Reply};
@@ -58,6 +60,8 @@ pub struct Profile {
     /// The host's name for each event that the hook answers.
     pub events: &'static [(&'static str, Moment)],
     pub tools: &'static [(&'static str, Tool)],
+    /// The rest of its tools that change nothing of the user's. Any other needs approval in a work mode.
+    pub harmless_tools: &'static [&'static str],
     /// A tool's own name, if the host's name for it marks it as an MCP server's.
     pub mcp_tool: fn(&str) -> Option<&str>,
     /// The host's windowed read, as a call template. Without one, the shell does that job.

@@ -3,7 +3,7 @@
 use super::Profile;
 use super::json::Object;
 use super::lookup::{self, Habits};
-use crate::call::{self, Action, Call};
+use crate::call::{self, Action, Call, Delegation};
 
 /// The kinds of tool that matter to a policy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,8 +18,15 @@ pub enum Tool {
     Patch,
     Change,
     Schedule,
+    /// Starts a subagent, whose calls pass the hook.
     Subagent,
+    /// The same, but the subagent's file may ask for more.
+    DefinedAgent,
+    Skill,
+    Workflow,
     Network,
+    /// Harmless unless the text under this key has one of these words.
+    HarmlessWithout(&'static str, &'static [&'static str]),
 }
 
 impl Tool {
@@ -51,9 +58,10 @@ impl Profile {
         let tool = self.tool(&name);
         let action = match tool {
             Some(tool) => action(tool, fields, input, &self.habits),
+            None if self.harmless_tools.contains(&name.as_str()) => Action::Other,
             None => match (self.mcp_tool)(&name) {
-                Some(own) => Action::Mcp { name: own.to_owned(), command: command(fields) },
-                None => Action::Other,
+                Some(own) => Action::Mcp { name: own.to_owned(), command: placed_command(fields) },
+                None => Action::Unknown,
             },
         };
         Call { tool: name, aliases: tool.map_or(&[], Tool::aliases), action }
@@ -61,7 +69,7 @@ impl Profile {
 }
 
 fn action(tool: Tool, fields: &Object, input: &str, habits: &Habits) -> Action {
-    let path = || fields.text(&["file_path", "path", "notebook_path", "dir_path"]);
+    const PATH_KEYS: [&str; 4] = ["file_path", "filePath", "path", "notebook_path"];
     match tool {
         Tool::Shell => match command(fields) {
             Some(command) => Action::Shell { command, folder: fields.text(&["dir_path", "workdir"]) },
@@ -71,20 +79,54 @@ fn action(tool: Tool, fields: &Object, input: &str, habits: &Habits) -> Action {
         Tool::ForeignShell => Action::ForeignShell { command: command(fields).unwrap_or_default() },
         Tool::Grep => Action::Grep(Box::new(lookup::grep(fields, habits))),
         Tool::Glob => Action::Glob(lookup::glob(fields, habits)),
-        Tool::Read => lookup::read(fields, path().unwrap_or_default()),
-        Tool::Write | Tool::Edit => Action::Write { paths: path().into_iter().collect() },
-        Tool::Patch => {
-            let patch = fields.text(&["command", "input", "patch"]);
-            Action::Write { paths: call::patched_paths(patch.as_deref().unwrap_or(input)) }
+        Tool::Read => lookup::read(fields, fields.text(&PATH_KEYS).unwrap_or_default()),
+        // Copilot calls a patch `Edit` too.
+        Tool::Write | Tool::Edit | Tool::Patch => {
+            let mut paths: Vec<String> =
+                PATH_KEYS.into_iter().filter_map(|key| filled(fields, key)).collect();
+            let patch = fields.text(&["command", "input", "patch", "patchText"]);
+            paths.extend(call::patched_paths(patch.as_deref().unwrap_or(input)));
+            Action::Write { paths }
         }
         Tool::Change => Action::Change,
         Tool::Schedule if fields.is_true("durable") => Action::Change,
-        Tool::Schedule => Action::Prompt { text: fields.text(&["prompt"]).unwrap_or_default() },
+        Tool::Schedule => Action::Prompt { text: fields.text(&["prompt", "message"]).unwrap_or_default() },
         // An isolated subagent gets a new worktree and branch.
-        Tool::Subagent if fields.raw(&["isolation"]).is_some() => Action::Change,
+        Tool::Subagent | Tool::DefinedAgent if fields.raw(&["isolation"]).is_some() => Action::Change,
         Tool::Subagent => Action::Other,
+        Tool::DefinedAgent => Action::Delegate(Delegation::Agent(filled(fields, "subagent_type"))),
+        Tool::Skill => {
+            filled(fields, "skill").map(Delegation::Skill).map_or(Action::Unknown, Action::Delegate)
+        }
+        Tool::Workflow => {
+            let given = |key, kind: fn(String) -> Delegation| filled(fields, key).map(kind);
+            let saved = given("name", Delegation::Workflow);
+            let inline = match (given("script", Delegation::Script), saved) {
+                (Some(_), Some(_)) => None,
+                (script, saved) => script.or(saved),
+            };
+            given("scriptPath", Delegation::ScriptFile).or(inline).map_or(Action::Unknown, Action::Delegate)
+        }
         Tool::Network => Action::Network,
+        Tool::HarmlessWithout(key, words) => {
+            let text = fields.text(&[key]).unwrap_or_default().to_lowercase();
+            let mut own = text.split(|letter: char| !letter.is_alphabetic());
+            if own.any(|word| words.contains(&word)) { Action::Unknown } else { Action::Other }
+        }
     }
+}
+
+fn filled(fields: &Object, key: &str) -> Option<String> {
+    fields.text(&[key]).filter(|text| !text.is_empty())
+}
+
+/// The command of a server's tool, with the move to any folder that it names.
+fn placed_command(fields: &Object) -> Option<String> {
+    let command = command(fields)?;
+    Some(match ["cwd", "workdir"].into_iter().find_map(|key| filled(fields, key)) {
+        Some(folder) => format!("cd -- {} || exit\n{command}", call::quote(&folder)),
+        None => command,
+    })
 }
 
 /// The command of a tool that takes one, as text or as a list of words, with any separate `args`.

@@ -20,7 +20,7 @@ use super::Host;
 use crate::call::Scene;
 use crate::environment::{expand_tilde, variable};
 use crate::store::read_text;
-use launch::Flags;
+pub(super) use launch::Flags;
 
 #[derive(Default)]
 pub struct ReadRules {
