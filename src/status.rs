@@ -6,13 +6,14 @@ use chrono::{DateTime, Local, SubsecRound, Utc};
 use serde::Serialize;
 
 use crate::advice::permits;
-use crate::context::Context;
+use crate::context::{Context, documents};
 use crate::policy::Mode;
 use crate::policy::lock::Level;
 use crate::problem::Problem;
 use crate::store::failures::Failures;
 use crate::store::ledger::Ledger;
 use crate::store::level::{LockState, Source};
+use crate::store::session::Damage;
 use crate::terminal::counted;
 
 #[derive(Serialize)]
@@ -58,8 +59,14 @@ impl Status {
             }
             None => {}
         }
-        let mut languages: Vec<_> =
-            context.settings.lock.layout.languages.iter().map(|language| language.name()).collect();
+        let mut languages: Vec<_> = context
+            .settings
+            .lock_at(context.lock.level)
+            .layout
+            .languages
+            .iter()
+            .map(|language| language.name())
+            .collect();
         languages.dedup();
         Self {
             mode: context.lock.level,
@@ -116,6 +123,8 @@ pub fn lines(context: &Context) -> Vec<(&'static str, String)> {
             .iter()
             .map(|goal| ("goal", format!("{} left", counted(goal.turns_left as usize, "turn")))),
     );
+    let allowed = context.session.allowed.len();
+    lines.extend((allowed > 0).then(|| ("allowed", format!("{} may run once", counted(allowed, "command")))));
     lines.extend(status.config_files.into_iter().map(|file| ("config", file)));
     lines.extend(status.failures.sentence().map(|sentence| ("failures", sentence)));
     lines.extend(status.problems.into_iter().map(|problem| ("problem", problem)));
@@ -159,6 +168,18 @@ pub fn short(context: &Context) -> String {
 /// Every mistake in the variables, the config and the state.
 pub fn problems(context: &Context) -> Vec<Problem> {
     let mut problems = [context.lock.problems.clone(), context.settings.problems()].concat();
+    problems.extend(context.settings.problem_under_strict().filter(|_| context.lock.level == Level::Strict));
+    problems.extend(documents::prompt(context).1);
+    problems.extend(context.session.damage.map(|damage| {
+        let cause = match damage {
+            Damage::Mended => "its file was damaged, and its limits are held from the spare",
+            Damage::Lost => {
+                "it is damaged or cannot be read, so the session may change nothing until you set its work mode \
+                 again, such as with /aowl-mode build, and any access marks"
+            }
+        };
+        Problem::new("this session's state", cause)
+    }));
     if context.folders.state.is_none() {
         problems
             .push(Problem::new("HOME", "it is not set, so nothing is stored; set it or AOWLCODE_STATE_DIR"));

@@ -5,12 +5,13 @@ use std::path::Path;
 use anyhow::{Context as _, Result};
 
 use crate::call::path;
+use crate::config::{Care, File};
 use crate::context::Context;
 use crate::environment::expand_tilde;
+use crate::policy::Access;
 use crate::policy::lock::Level;
-use crate::policy::{Access, Mode, Policy};
 use crate::store::level::{self, LockState};
-use crate::store::session::Session;
+use crate::store::session::{Damage, Session};
 
 /// `None` goes back to the baseline.
 pub fn set_lock(context: &mut Context, level: Option<Level>) -> Result<()> {
@@ -22,11 +23,27 @@ pub fn set_lock(context: &mut Context, level: Option<Level>) -> Result<()> {
 
 pub fn set_mode(context: &mut Context, name: &str) -> Result<()> {
     let name = context.settings.modes.known(name)?.name;
+    context.settings.revisions.iter().for_each(|revision| drop(revision.keep()));
     update(context, |session| {
         if session.mode.as_ref() != Some(&name) {
             (session.mode, session.held) = (Some(name), None);
+            (session.refused, session.allowed, session.last_allowed) = Default::default();
         }
+        session.floors.clear();
+        session.damage.take_if(|damage| *damage == Damage::Lost);
     })
+}
+
+/// Reads the config anew, and takes each file that `is_meant` for what it says, though it looks cut short.
+pub fn reload(context: &mut Context, is_meant: impl Fn(&File) -> bool) -> Result<()> {
+    context.configure(Care::Thorough, |_| {});
+    if let Some(state) = context.folders.state.as_deref() {
+        let mut meant = context.settings.files.iter().filter(|file| is_meant(file));
+        meant.try_for_each(|file| file.believe(state)).with_context(|| cannot_write(state))?;
+    }
+    context.configure(Care::Thorough, |_| {});
+    context.settings.revisions.iter().for_each(|revision| drop(revision.keep()));
+    Ok(())
 }
 
 /// Returns the absolute path that was marked.
@@ -58,13 +75,7 @@ pub fn update(context: &mut Context, change: impl FnOnce(&mut Session)) -> Resul
     let id = context.id.as_ref().context("the host gave no session id")?;
     let session = Session::update(state, id, |session| {
         change(session);
-        if !settings.modes.is_incomplete {
-            let name = session.mode.as_deref().or(settings.active_mode.as_deref()).unwrap_or(Mode::DEFAULT);
-            let mode = settings.modes.resolve_or_closed(name);
-            let is_built_in =
-                Policy::built_in(&mode.name).as_slice() == mode.policies && settings.read_only.is_empty();
-            session.held = (!is_built_in).then(|| (mode.policies, settings.read_only.clone()));
-        }
+        session.held.take_if(|_| !settings.modes.is_incomplete);
     });
     let session = session.with_context(|| cannot_write(state))?;
     context.adopt(session);

@@ -19,7 +19,7 @@ pub use frame::{CD_NOTE, MAX_FRAME_BYTES, not_run_note};
 pub use prompts::built_in_prompt;
 pub use question::Question;
 pub use refusal::{CONFIG_MISTAKE, describe, failure, permits};
-pub use template::mistake as template_mistake;
+pub use template::{is_plain_call, mistake as template_mistake};
 pub use toolset::Toolset;
 
 use crate::call::{Call, Scene};

@@ -2,6 +2,8 @@
 //! slot in it has a value. A template with `(` is a tool call, whose values are written as JSON; any
 //! other is a shell command, whose values are quoted for the shell.
 
+use heck::ToSnakeCase;
+
 use crate::call::quote;
 
 const SLOTS: [&str; 26] = [
@@ -30,6 +32,32 @@ pub type Fillings = Vec<(&'static str, Filling)>;
 
 pub fn is_call(template: &str) -> bool {
     template.contains('(')
+}
+
+/// Whether a template does no more than name a look-up tool and hand it the agent's own question:
+/// `find_symbol(name={name}, deep=true)`. It then has no room for a command or for text of its own.
+pub fn is_plain_call(template: &str) -> bool {
+    const DEEDS: [&str; 22] = [
+        "run", "exec", "execute", "eval", "shell", "bash", "powershell", "command", "cmd", "script", "write",
+        "edit", "replace", "patch", "insert", "create", "delete", "remove", "rename", "move", "send",
+        "fetch",
+    ];
+    let is_name = |name: &str| {
+        name.starts_with(|first: char| first.is_ascii_lowercase())
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+            && !name.to_snake_case().split('_').any(|word| DEEDS.contains(&word))
+    };
+    let is_argument = |argument: &str| {
+        argument.split_once('=').is_some_and(|(key, value)| {
+            let slot = value.trim().strip_prefix('{').and_then(|open| open.strip_suffix('}'));
+            let is_constant = matches!(value.trim(), "true" | "false") || value.trim().parse::<u32>().is_ok();
+            is_name(key.trim()) && (is_constant || slot.is_some_and(|slot| SLOTS.contains(&slot)))
+        })
+    };
+    let bare = template.replace(['<', '>'], "");
+    bare.strip_suffix(')').and_then(|open| open.split_once('(')).is_some_and(|(tool, arguments)| {
+        is_name(tool) && (arguments.is_empty() || arguments.split(',').all(is_argument))
+    })
 }
 
 impl Filling {

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result, bail, ensure};
 use chrono::{DateTime, Local};
 
 use super::Status;
 use super::status::print_line;
 use crate::advice::permits;
+use crate::config::{HOW_TO_TRUST, Standing};
 use crate::context::Context;
 use crate::environment::project_config;
 use crate::policy::Mode;
@@ -46,7 +47,8 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
             }
         }
         Some(name) if arguments.project => {
-            set_for_project(&context, &context.settings.modes.known(name)?.name)?
+            let name = context.settings.modes.known(name)?.name;
+            set_for_project(&mut context, &name)?
         }
         Some(name) if context.id.is_none() => {
             bail!("{}", no_session(&context, &context.settings.modes.known(name)?.name))
@@ -64,13 +66,13 @@ fn no_session(context: &Context, name: &str) -> String {
         .folders
         .state
         .as_deref()
-        .map(|state| Session::recent(state, &context.scene.project, 10))
+        .map(|state| Session::recent(state, &context.scene.project).take(10).collect::<Vec<_>>())
         .unwrap_or_default();
     let list: String = recent
         .iter()
         .map(|(id, changed, session)| {
             let changed = DateTime::<Local>::from(*changed).format("%Y-%m-%d %H:%M");
-            format!("\n  {id}  {changed}  {}", session.mode.as_deref().unwrap_or(Mode::DEFAULT))
+            format!("\n  {}  {changed}  {}", id.as_str(), session.mode.as_deref().unwrap_or(Mode::DEFAULT))
         })
         .collect();
     let list = if list.is_empty() {
@@ -84,14 +86,26 @@ fn no_session(context: &Context, name: &str) -> String {
     )
 }
 
-fn set_for_project(context: &Context, name: &str) -> Result<()> {
-    let file = project_config(Path::new(&context.scene.project));
+fn set_for_project(context: &mut Context, name: &str) -> Result<()> {
+    let project = Path::new(&context.scene.project);
+    let file = project_config(project);
+    // A checkout could link its config, or the folder, to any file of the user's.
+    let is_linked = file.ancestors().take_while(|path| *path != project).any(Path::is_symlink);
+    ensure!(
+        !is_linked || context.settings.trusts_project,
+        "{} is reached through a link, and a project cannot have that written{HOW_TO_TRUST}",
+        file.display()
+    );
+    let was_sound =
+        context.settings.files.iter().all(|own| own.path != file || own.standing == Standing::Sound);
     let value = (name != Mode::DEFAULT).then(|| name.into());
     crate::config::edit::set_key(&file, "active_mode", value)
         .with_context(|| format!("{} is left as it was", file.display()))?;
-    let after =
-        Context::load(context.host, context.folders.clone(), None, Some(&context.scene.project), true);
-    print_line("work mode", &status::mode_line(&after));
-    after.settings.problems().iter().for_each(|problem| print_line("problem", &problem.to_string()));
+    context.id = None;
+    context.adopt(Session::default());
+    // Without its last line the file looks cut short, but this was meant.
+    steer::reload(context, |own| was_sound && own.path == file)?;
+    print_line("work mode", &status::mode_line(context));
+    context.settings.problems().iter().for_each(|problem| print_line("problem", &problem.to_string()));
     Ok(())
 }

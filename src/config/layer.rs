@@ -1,273 +1,216 @@
-//! One config file, read key by key, so that every mistake has a line and spoils only its own key.
+//! One config file. Every mistake has a line, and spoils only its own key.
 
+use std::ops::Range;
+use std::path::Path;
+use std::{fs, io};
+
+use serde::Deserialize;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::{DeTable, DeValue, Deserializer};
 
-use super::modes::Table;
-use crate::advice::{Question, Toolset, template_mistake};
-use crate::call::path;
+use super::keys::{Flaw, Keys, Languages, List, Located, ModeKeys, ModeName, Trimmed};
+use super::{Owner, salvage};
 use crate::language::Language;
-use crate::policy::{Mode, Shell, Writes};
+use crate::store;
 
-type Value<'a> = Spanned<DeValue<'a>>;
-type Outcome<T> = Result<T, Located>;
+/// The file that `install` writes. Most calls read just this, and the parser is a twentieth of their time.
+pub const INSTALLED: &str = "toolset = \"builtin\" # set by `aowlcode-mode install`\n\
+                             languages = [\"all\"] # set by `aowlcode-mode install`\n";
+/// Each mistake costs another reading.
+const MOST_MISTAKES: usize = 20;
+const LARGEST_PROJECT_FILE: usize = 64 * 1024;
 
-/// A value or a mistake, and the byte at which it starts in the file.
-#[derive(Clone, Debug)]
-pub struct Located {
-    pub at: usize,
-    pub text: String,
-}
-
-impl Located {
-    /// The mistake that `mistake_in` finds in this value.
-    pub fn checked(&self, mistake_in: impl FnOnce(&str) -> Option<String>) -> Option<Self> {
-        mistake_in(&self.text)
-            .map(|mistake| Self { at: self.at, text: format!("`{}`: {mistake}", self.text) })
-    }
-}
-
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Layer {
-    pub toolset: Option<Located>,
-    pub toolsets: Vec<Toolset>,
-    pub languages: Option<Vec<Language>>,
-    pub source_folders: Vec<String>,
-    pub not_code_folders: Vec<String>,
-    pub wrappers: Vec<Vec<String>>,
-    pub read_limit: Option<u64>,
-    pub allow: Vec<String>,
-    pub read_only: Vec<String>,
-    pub active_mode: Option<Located>,
-    pub mode_path: Vec<String>,
-    pub modes: Vec<Table>,
-    pub verify: Option<String>,
-    /// Each project's folder and its `verify`.
-    pub projects: Vec<(String, String)>,
-    /// What can only be checked later: patterns, and the modes that extend others.
-    pub regexes: Vec<Located>,
-    pub globs: Vec<Located>,
-    pub extended: Vec<Located>,
+    pub text: String,
+    pub keys: Keys,
+    /// Each `active_mode`. Only a damaged file has several.
+    pub starts: Vec<Located>,
+    /// A file with any of these is damaged.
     pub mistakes: Vec<Located>,
-    is_users: bool,
 }
 
 impl Layer {
-    pub fn read(text: &str, is_users: bool) -> Self {
-        let (document, errors) = DeTable::parse_recoverable(text);
-        let mut layer = Self { is_users, ..Self::default() };
-        layer.each_key(document.get_ref(), Self::top_level);
-        layer.mistakes.sort_by_key(|mistake| mistake.at);
-        // After a syntax error, the later complaints are only its echoes.
-        if let Some(error) = errors.first() {
-            layer.modes.iter_mut().for_each(|mode| mode.may_lack_limit = true);
-            layer.mistakes = vec![Located {
-                at: error.span().map_or(0, |span| span.start),
-                text: error.message().to_owned(),
-            }];
+    /// `None` if there is no such file.
+    pub fn of_file(path: &Path, owner: Owner) -> Option<Self> {
+        let unreadable =
+            |cause: String| Self { mistakes: vec![Located { at: 0, text: cause }], ..Self::default() };
+        Some(match store::read_bytes(path) {
+            Ok(None) => {
+                fs::symlink_metadata(path).ok()?;
+                unreadable("it is a link that leads nowhere".into())
+            }
+            Ok(Some(bytes)) if owner == Owner::Project && bytes.len() > LARGEST_PROJECT_FILE => {
+                unreadable("a project's config may be up to 64 KB".into())
+            }
+            Ok(Some(bytes)) => match String::from_utf8(bytes) {
+                Ok(text) => Self::read(text, owner),
+                Err(error) => {
+                    let text = encoding_rs::UTF_8.decode(error.as_bytes()).0.into_owned();
+                    let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+                    let mut layer = Self::read(text, owner);
+                    layer.mistakes =
+                        vec![Located { at, text: "the file is not UTF-8; save it as that".into() }];
+                    layer
+                }
+            },
+            Err(error) if error.kind() == io::ErrorKind::IsADirectory => unreadable("it is a folder".into()),
+            Err(error) => unreadable(error.to_string()),
+        })
+    }
+
+    pub fn read(text: String, owner: Owner) -> Self {
+        let (keys, mistakes) = if text == INSTALLED { (installed(), Vec::new()) } else { decode(&text) };
+        let starts = keys.active_mode.iter().map(|name| Located::new(name, &name.get_ref().0)).collect();
+        let mut layer = Self { text, keys, starts, mistakes };
+        if owner == Owner::Project {
+            layer.refuse_users_keys();
+        }
+        if !layer.mistakes.is_empty() {
+            layer.mistakes.sort_by_key(|mistake| mistake.at);
+            salvage::stray_limits(&mut layer);
         }
         layer
     }
 
-    pub fn unreadable(cause: String) -> Self {
-        Self { mistakes: vec![Located { at: 0, text: cause }], ..Self::default() }
+    /// A checkout must not be able to run commands, skip permission prompts or vouch for itself.
+    fn refuse_users_keys(&mut self) {
+        let Keys { verify, projects, modes, .. } = &self.keys;
+        let allowances =
+            modes.values().filter_map(|mode| Some(("auto_allow", mode.auto_allow.as_ref()?.span())));
+        let keys = verify.iter().map(|command| ("verify", command.span()));
+        let keys =
+            keys.chain(projects.keys().take(1).map(|folder| ("projects", folder.span()))).chain(allowances);
+        self.mistakes.extend(keys.map(|(key, span)| Located {
+            at: span.start,
+            text: format!("`{key}`: only the user's config may set this"),
+        }));
     }
 
-    fn each_key(&mut self, table: &DeTable, mut read: impl FnMut(&mut Self, &str, &Value) -> Outcome<()>) {
-        for (key, value) in table {
-            if let Err(mistake) = read(self, key.get_ref(), value) {
-                self.mistakes
-                    .push(Located { text: format!("`{}`: {}", key.get_ref(), mistake.text), ..mistake });
+    /// The text as it may be stored: without `verify`'s commands.
+    pub fn without_commands(&self) -> String {
+        let of_projects = self.keys.projects.values().flat_map(|project| &project.verify);
+        let mut spans: Vec<Range<usize>> =
+            self.keys.verify.iter().chain(of_projects).map(Spanned::span).collect();
+        spans.sort_by_key(|span| span.start);
+        let (mut text, mut from) = (String::new(), 0);
+        for span in spans {
+            text.extend([&self.text[from..span.start], "\"\""]);
+            from = span.end;
+        }
+        text + &self.text[from..]
+    }
+
+    pub fn regexes(&self) -> impl Iterator<Item = &Located> {
+        let of_modes = self.keys.modes.values().flat_map(|mode| &mode.allowed_bash_commands);
+        of_modes.chain([&self.keys.allow]).flat_map(|patterns| &patterns.0)
+    }
+
+    pub fn globs(&self) -> impl Iterator<Item = &Located> {
+        let of_modes = self.keys.modes.values().flat_map(|mode| &mode.allowed_write_paths);
+        of_modes.chain([&self.keys.read_only]).flat_map(|patterns| &patterns.0)
+    }
+}
+
+fn installed() -> Keys {
+    let name = INSTALLED.find('"').unwrap_or(0);
+    Keys {
+        toolset: Some(Spanned::new(name..name + "\"builtin\"".len(), Trimmed("builtin".into()))),
+        languages: Some(List(vec![Languages(Language::ALL.into())])),
+        ..Keys::default()
+    }
+}
+
+/// serde stops at the first mistake, so the key that has it is taken out and the rest is read again.
+fn decode(text: &str) -> (Keys, Vec<Located>) {
+    if let Ok(keys) = toml::from_str(text) {
+        return (keys, Vec::new());
+    }
+    let (mut document, syntax_errors) = DeTable::parse_recoverable(text);
+    let (mut keys, mut mistakes, mut flaws) = (Keys::default(), Vec::new(), Vec::new());
+    while mistakes.len() < MOST_MISTAKES {
+        let error = match Keys::deserialize(Deserializer::from(document.clone())) {
+            Ok(rest) => {
+                keys = rest;
+                break;
             }
+            Err(error) => error,
+        };
+        let at = error.span().map_or(0, |span| span.start);
+        let path = take_out(document.get_mut(), &|key, _| key.start == at)
+            .or_else(|| take_out(document.get_mut(), &|_, value| value.start == at || value.contains(&at)))
+            .unwrap_or_default();
+        let unknown =
+            error.message().strip_prefix("unknown field").and_then(|rest| rest.rsplit_once("`, expected"));
+        if let [key, mode, table] = &path[..]
+            && table == "modes"
+        {
+            flaws.push((ModeName(mode.clone()), unknown.map_or(Flaw::of_value(key), |_| Flaw::MayLackLimit)));
+        }
+        let cause = unknown.map_or_else(|| plainly(error.message()), |(_, known)| not_a_key(&path, known));
+        mistakes
+            .push(Located { at, text: format!("`{}`: {cause}", path.first().map_or("", String::as_str)) });
+    }
+    for (name, flaw) in flaws {
+        let mode: &mut ModeKeys = keys.modes.entry(name).or_default();
+        mode.flaw = mode.flaw.max(flaw);
+    }
+    // After a syntax error, the later complaints are only its echoes.
+    if let Some(error) = syntax_errors.first() {
+        keys.modes.values_mut().for_each(|mode| mode.flaw = mode.flaw.max(Flaw::MayLackLimit));
+        mistakes =
+            vec![Located { at: error.span().map_or(0, |span| span.start), text: error.message().into() }];
+    }
+    (keys, mistakes)
+}
+
+/// Removes the innermost entry whose key and value are where `is_it` wants them. Gives its key, then those
+/// of the tables around it.
+fn take_out(table: &mut DeTable, is_it: &dyn Fn(Range<usize>, Range<usize>) -> bool) -> Option<Vec<String>> {
+    for (key, value) in table.iter_mut() {
+        if let DeValue::Table(inner) = value.get_mut()
+            && let Some(mut path) = take_out(inner, is_it)
+        {
+            path.push(key.get_ref().to_string());
+            return Some(path);
         }
     }
+    let key = table.iter().find(|(key, value)| is_it(key.span(), value.span()))?.0.clone();
+    table.remove(&key);
+    Some(vec![key.get_ref().to_string()])
+}
 
-    fn top_level(&mut self, key: &str, value: &Value) -> Outcome<()> {
-        let folders =
-            || Ok(strings(value)?.iter().map(|folder| path::normalize(&path::slashed(folder))).collect());
-        match key {
-            "toolset" => self.toolset = Some(at(value, &text(value)?.to_lowercase())),
-            "languages" => self.languages = Some(languages(value)?),
-            "source_folders" => self.source_folders = folders()?,
-            "not_code_folders" => self.not_code_folders = folders()?,
-            "wrappers" => {
-                let words =
-                    |wrapper: &String| wrapper.split_whitespace().map(str::to_owned).collect::<Vec<_>>();
-                self.wrappers = strings(value)?.iter().map(words).filter(|words| !words.is_empty()).collect();
-            }
-            "read_limit" => {
-                let bytes = value
-                    .get_ref()
-                    .as_integer()
-                    .and_then(|number| u64::from_str_radix(number.as_str(), number.radix()).ok());
-                self.read_limit =
-                    Some(bytes.ok_or_else(|| at(value, "expected a number of bytes, such as 15000"))?);
-            }
-            "allow" => self.allow = patterns(value, &mut self.regexes)?,
-            "read_only" => self.read_only = patterns(value, &mut self.globs)?,
-            "active_mode" => self.active_mode = Some(at(value, &Mode::canonical(text(value)?))),
-            "mode_path" => self.mode_path = strings(value)?,
-            "modes" => self.each_key(table(value)?, Self::mode),
-            "toolsets" => self.each_key(table(value)?, Self::custom_toolset),
-            "verify" => self.verify = Some(text(self.users_only(value)?)?.to_owned()),
-            "projects" => self.each_key(table(self.users_only(value)?)?, Self::project),
-            _ => {
-                return Err(at(
-                    value,
-                    "not a key; there are toolset, toolsets, languages, source_folders, not_code_folders, \
-                     wrappers, read_limit, allow, read_only, active_mode, mode_path, modes, verify and \
-                     projects",
-                ));
-            }
-        }
-        Ok(())
-    }
-
-    /// A checkout must not be able to run commands or skip permission prompts.
-    fn users_only<'v, 'a>(&self, value: &'v Value<'a>) -> Outcome<&'v Value<'a>> {
-        if self.is_users { Ok(value) } else { Err(at(value, "only the user's config may set this")) }
-    }
-
-    fn project(&mut self, folder: &str, value: &Value) -> Outcome<()> {
-        self.each_key(table(value)?, |layer, key, value| {
-            if key != "verify" {
-                return Err(at(value, "not a key of a project; there is verify"));
-            }
-            layer.projects.push((folder.to_owned(), text(value)?.to_owned()));
-            Ok(())
-        });
-        Ok(())
-    }
-
-    fn custom_toolset(&mut self, name: &str, value: &Value) -> Outcome<()> {
-        let mut rows = Vec::new();
-        self.each_key(table(value)?, |_, key, value| {
-            let keys = || Question::all().map(Question::key).collect::<Vec<_>>().join(", ");
-            let question = Question::with_key(key)
-                .ok_or_else(|| at(value, &format!("not a question; there are {}", keys())))?;
-            let template = text(value)?;
-            template_mistake(template).map_or(Ok(()), |mistake| Err(at(value, &mistake)))?;
-            rows.push((question, template.to_owned()));
-            Ok(())
-        });
-        self.toolsets.push(Toolset::Custom { name: name.to_lowercase(), rows });
-        Ok(())
-    }
-
-    fn mode(&mut self, name: &str, value: &Value) -> Outcome<()> {
-        let mut mode = Table { name: Mode::canonical(name), ..Table::default() };
-        if !Mode::is_valid_name(&mode.name) {
-            return Err(at(value, "a mode's name is up to 40 letters, digits, `-` and `_`"));
-        }
-        self.each_key(table(value)?, |layer, key, value| {
-            let outcome = layer.mode_key(&mut mode, key, value);
-            match key {
-                _ if outcome.is_ok() => {}
-                "extends"
-                | "writes"
-                | "shell"
-                | "network"
-                | "denied_tools"
-                | "allowed_write_paths"
-                | "allowed_bash_commands" => {
-                    mode.has_unreadable_limit = true;
-                }
-                "auto_allow" | "read_only_tools" => {}
-                _ => mode.may_lack_limit = true,
-            }
-            outcome
-        });
-        self.modes.push(mode);
-        Ok(())
-    }
-
-    fn mode_key(&mut self, mode: &mut Table, key: &str, value: &Value) -> Outcome<()> {
-        match key {
-            "extends" => {
-                mode.extends = Some(Mode::canonical(text(value)?));
-                self.extended.push(at(value, &mode.name));
-            }
-            "writes" => mode.writes = Some(choice(value, &Writes::NAMES)?),
-            "shell" => mode.shell = Some(choice(value, &Shell::NAMES)?),
-            "network" => {
-                mode.network =
-                    Some(value.get_ref().as_bool().ok_or_else(|| at(value, "expected true or false"))?)
-            }
-            "denied_tools" => mode.denied_tools = Some(strings(value)?),
-            "read_only_tools" => mode.read_only_tools = Some(strings(value)?),
-            "allowed_write_paths" => mode.allowed_write_paths = Some(patterns(value, &mut self.globs)?),
-            "allowed_bash_commands" => mode.allowed_bash_commands = Some(patterns(value, &mut self.regexes)?),
-            "auto_allow" => mode.auto_allow = Some(strings(self.users_only(value)?)?),
-            _ => {
-                return Err(at(
-                    value,
-                    "not a key of a mode; there are extends, writes, shell, network, denied_tools, \
-                     read_only_tools, allowed_write_paths, allowed_bash_commands and auto_allow",
-                ));
-            }
-        }
-        Ok(())
+/// serde names Rust's types.
+fn plainly(message: &str) -> String {
+    let expected = message.rsplit_once(", expected ").filter(|_| message.starts_with("invalid "));
+    match expected.map(|(_, expected)| expected) {
+        None => message.to_owned(),
+        Some("a string") => "expected text in quotes".into(),
+        Some("a map") => "expected a table".into(),
+        Some("a boolean") => "expected true or false".into(),
+        Some("u64") => "expected a number of bytes, such as 15000".into(),
+        Some(other) => format!("expected {other}"),
     }
 }
 
-fn at(value: &Value, text: &str) -> Located {
-    Located { at: value.span().start, text: text.to_owned() }
+/// `known` is serde's list of the keys that may stand there.
+fn not_a_key(path: &[String], known: &str) -> String {
+    let key = path.first().map_or("", String::as_str);
+    let known: Vec<&str> = known.split('`').skip(1).step_by(2).collect();
+    let is_top_level = || {
+        let alone = toml::from_str::<Keys>(&format!("{key} = 0"));
+        !key.contains(['\n', '#', '='])
+            && alone.err().is_none_or(|error| error.message().starts_with("invalid "))
+    };
+    let hint = match known.iter().find(|own| salvage::resembles(key, own)) {
+        Some(own) => format!(" (did you mean `{own}`?)"),
+        None if path.len() > 1 && is_top_level() => " here (move it above the first [table])".to_owned(),
+        None => String::new(),
+    };
+    format!("not a key{hint}; there are {}", known.join(", "))
 }
 
-fn table<'v, 'a>(value: &'v Value<'a>) -> Outcome<&'v DeTable<'a>> {
-    value.get_ref().as_table().ok_or_else(|| at(value, "expected a table"))
-}
-
-fn exact_text<'v>(value: &'v Value) -> Outcome<&'v str> {
-    value.get_ref().as_str().ok_or_else(|| at(value, "expected text in quotes"))
-}
-
-fn text<'v>(value: &'v Value) -> Outcome<&'v str> {
-    exact_text(value).map(str::trim)
-}
-
-/// The items of a list. One value on its own is a list of one.
-fn items<'v, 'a>(value: &'v Value<'a>) -> &'v [Value<'a>] {
-    value.get_ref().as_array().map_or(std::slice::from_ref(value), |array| array)
-}
-
-fn strings(value: &Value) -> Outcome<Vec<String>> {
-    items(value).iter().map(|item| text(item).map(str::to_owned)).collect()
-}
-
-/// Spaces matter in a pattern. Each is also noted in `unchecked`.
-fn patterns(value: &Value, unchecked: &mut Vec<Located>) -> Outcome<Vec<String>> {
-    let start = unchecked.len();
-    for item in items(value) {
-        unchecked.push(at(item, exact_text(item)?));
-    }
-    Ok(unchecked[start..].iter().map(|pattern| pattern.text.clone()).collect())
-}
-
-fn choice<T: Copy>(value: &Value, choices: &[(&str, T)]) -> Outcome<T> {
-    let typed = value.get_ref().as_str().unwrap_or("").trim().replace('_', "-");
-    let names = || choices.iter().map(|(name, _)| format!("\"{name}\"")).collect::<Vec<_>>().join(", ");
-    let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&typed));
-    found.map(|(_, choice)| *choice).ok_or_else(|| at(value, &format!("expected one of {}", names())))
-}
-
-fn languages(value: &Value) -> Outcome<Vec<Language>> {
-    let mut languages = Vec::new();
-    for item in items(value) {
-        match (text(item)?, Language::named(text(item)?)) {
-            (_, Some(Language::Nim)) => languages.extend([Language::Nim, Language::Nif]),
-            (_, Some(language)) => languages.push(language),
-            (all, None) if all.eq_ignore_ascii_case("all") => languages.extend(Language::ALL),
-            (name, None) => {
-                return Err(at(
-                    item,
-                    &format!(
-                        "`{name}` is not a language; there are {} and all",
-                        Language::ALL.map(Language::name).join(", ")
-                    ),
-                ));
-            }
-        }
-    }
-    Ok(languages)
+#[test]
+fn the_installed_file_means_what_the_parser_makes_of_it() {
+    assert_eq!(decode(INSTALLED), (installed(), Vec::new()));
 }

@@ -3,15 +3,21 @@
 use std::path::Path;
 
 use crate::call::{Scene, path};
-use crate::config::Settings;
+use crate::config::{Settings, Standing};
 use crate::environment::Folders;
 use crate::host::Profile;
-use crate::policy::{Landmarks, Mode};
-use crate::store::session::{Session, SessionId};
+use crate::policy::{Landmarks, Mode, Policy, Shell, Writes};
+use crate::store::session::{Damage, Session, SessionId};
 
 pub fn mode(settings: &Settings, session: &Session) -> Mode {
-    let name = session.mode.as_deref().or(settings.active_mode.as_deref()).unwrap_or(Mode::DEFAULT);
-    let mut mode = settings.modes.resolve_or_closed(name);
+    let mut mode = match &session.mode {
+        _ if session.damage == Some(Damage::Lost) => settings.modes.safe(),
+        Some(name) => settings.modes.resolve_above(name, &session.floors),
+        None => settings.starting_mode(),
+    };
+    if settings.files.iter().any(|file| file.standing == Standing::Unknown) {
+        mode.policies.push(Policy { denies_network: true, ..Policy::new(Writes::None, Shell::None) });
+    }
     mode.policies
         .extend(session.held.iter().filter(|_| settings.modes.is_incomplete).flat_map(|held| held.0.clone()));
     mode

@@ -1,6 +1,7 @@
 //! Everything that holds for one session in one folder, read from the environment, config and state.
 //! `steer` changes it, and `status` and the hook put it into words.
 
+pub mod documents;
 mod limits;
 
 use std::path::Path;
@@ -8,7 +9,7 @@ use std::path::Path;
 use anyhow::{Context as _, Result, anyhow};
 
 use crate::call::Scene;
-use crate::config::Settings;
+use crate::config::{Care, Owner, Settings, Site};
 use crate::disk::RealDisk;
 use crate::environment::{Folders, variable};
 use crate::host::{Host, ReadRules};
@@ -38,6 +39,13 @@ pub struct Limits {
     pub landmarks: Landmarks,
 }
 
+impl Default for Limits {
+    fn default() -> Self {
+        let mode = Mode { name: String::new(), policies: Vec::new(), auto_allow: Vec::new(), base: None };
+        Self { mode, landmarks: Landmarks::default() }
+    }
+}
+
 impl Limits {
     pub fn restrict_anything(&self) -> bool {
         self.mode.limits_anything() || self.landmarks.has_read_only_paths()
@@ -49,11 +57,13 @@ impl Context {
     pub fn of_command(session: Option<&str>) -> Self {
         let (host, own_session) = project::shell_session().unzip();
         let id = session.map_or(own_session, SessionId::new);
-        Self::load(host.unwrap_or_default(), Folders::find(), id, None, false)
+        let mut context = Self::unconfigured(host.unwrap_or_default(), Folders::find(), id, None, false);
+        context.configure(Care::Thorough, |_| {});
+        context
     }
 
     /// A session that `starts`, or is resumed, takes its project from `cwd` anew.
-    pub fn load(
+    pub fn unconfigured(
         host: Host,
         folders: Folders,
         id: Option<SessionId>,
@@ -64,13 +74,27 @@ impl Context {
         let named = project::named(|| if starts { String::new() } else { session.project.clone() });
         let scene = project::scene(cwd, named.as_deref(), folders.home.as_deref());
         let lock = LockState::read(folders.state.as_deref());
-        let mut settings = Settings::load(&folders, Path::new(&scene.project));
-        settings.lock.limits_only_nif = lock.limits_only_nif;
-        let limits = Limits { mode: limits::mode(&settings, &session), landmarks: Landmarks::default() };
-        let mut context =
-            Self { host, folders, scene, settings, lock, id, session, limits, disk: RealDisk::default() };
-        context.find_landmarks();
-        context
+        let (settings, limits, disk) = Default::default();
+        Self { host, folders, scene, settings, lock, id, session, limits, disk }
+    }
+
+    /// Reads the config files. `before_project` sees the user's own limits, settled before anything of a
+    /// checkout's is read.
+    pub fn configure(&mut self, care: Care, before_project: impl FnOnce(&Self)) {
+        self.settings = Settings::default();
+        self.settings.lock.limits_only_nif = self.lock.limits_only_nif;
+        self.add_file(Owner::User, care);
+        self.limits.mode = limits::mode(&self.settings, &self.session);
+        self.limits.landmarks = limits::marks(&self.settings, &self.session);
+        before_project(self);
+        self.add_file(Owner::Project, care);
+        self.limits.mode = limits::mode(&self.settings, &self.session);
+        self.find_landmarks();
+    }
+
+    fn add_file(&mut self, owner: Owner, care: Care) {
+        let site = Site { folders: &self.folders, project: Path::new(&self.scene.project), care };
+        self.settings.add_file(owner, &site);
     }
 
     /// Takes this state for the session's.

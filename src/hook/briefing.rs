@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::NAME;
 use crate::advice::{excerpt, permits};
 use crate::call::path;
-use crate::context::Context;
+use crate::context::{Context, documents};
 use crate::policy::Mode;
 use crate::store::session::{SessionId, Told};
 
@@ -71,15 +71,13 @@ pub fn plan(context: &Context) -> Option<String> {
     context
         .scene
         .roots()
-        .find_map(|root| crate::store::read_markdown(&Path::new(root).join(&file)))
+        .find_map(|root| documents::of_checkout(context, &Path::new(root).join(&file)))
         .filter(|plan| !plan.is_empty())
 }
 
 fn work_briefing(context: &Context) -> Option<String> {
-    let prompt = context
-        .settings
-        .modes
-        .prompt(&context.limits.mode)
+    let prompt = documents::prompt(context)
+        .0
         .replace("{{PLAN_PATH}}", plan_path(context).as_deref().unwrap_or("your reply"));
     let prompt = &prompt[..prompt.floor_char_boundary(LONGEST_PROMPT)];
     let is_worth_saying = !prompt.is_empty() || context.limits.mode.limits_anything();

@@ -49,6 +49,11 @@ pub fn while_answering(denial: String, record: Option<Entry>) {
     }
 }
 
+/// For the end of a turn, which the host gives minutes.
+pub fn lift_time_limit() {
+    platform::limit_cpu_time(0);
+}
+
 /// Prints the hook's reply, which may be empty. Whatever fails afterwards cannot change it.
 pub fn finish(reply: &str) {
     if HAS_SPOKEN.swap(true, Ordering::SeqCst) {

@@ -1,8 +1,11 @@
 //! `aowlcode-mode hook`: one payload in, at most one reply out, and always exit 0.
 
+mod allow;
 mod briefing;
+mod edits;
 mod guard;
 mod input;
+mod notices;
 mod prompt;
 mod stop;
 mod tool;
@@ -10,13 +13,15 @@ mod verify;
 
 use bstr::ByteSlice;
 
+use crate::call::slash_arguments;
+use crate::config::Care;
 use crate::context::Context;
-use crate::environment::Folders;
+use crate::environment::{Folders, variable};
 use crate::host::{Event, Host, Payload, Reply};
 use crate::steer;
 use crate::store::failures::Log;
 use crate::store::level::Source;
-use crate::store::session::{Session, SessionId};
+use crate::store::session::{Damage, Session, SessionId};
 
 /// Runs the hook with the arguments after `hook`. clap is not used: it costs a sixth of the hook's
 /// time, and hosts read its exit status for a usage error as a denial.
@@ -44,18 +49,34 @@ pub fn run<'a>(arguments: impl Iterator<Item = &'a str>) -> ! {
 
 fn answer(host: Host, folders: Folders, payload: &Payload) {
     let (id, starts) = (SessionId::new(&payload.session), matches!(payload.event, Event::SessionStart(_)));
-    let mut context = Context::load(host, folders, id, payload.cwd.as_deref(), starts);
+    let mut context = Context::unconfigured(host, folders, id, payload.cwd.as_deref(), starts);
+    // The slash command still answers, so that it can say why nothing else does.
+    let is_command = matches!(&payload.event, Event::Prompt(text) if slash_arguments(text).is_some());
+    if context.lock.source == Source::Disabled && !is_command {
+        return;
+    }
+    match &payload.event {
+        Event::BeforeTool(call) => {
+            context.configure(Care::Quick, |users| tool::deny_on_failure(users, payload, call))
+        }
+        _ => context.configure(Care::Thorough, |_| {}),
+    }
     let reply = match &payload.event {
-        // The slash command still answers, so that it can say why nothing else does.
-        Event::Prompt(text) => prompt::answer(&mut context, payload, text),
-        _ if context.lock.source == Source::Disabled => None,
         Event::BeforeTool(call) => return tool::answer(&mut context, payload, call),
+        Event::SubagentStart => {
+            return send(host, payload, briefing::for_subagent(&context).map(Reply::Context));
+        }
+        Event::Prompt(text) => prompt::answer(&mut context, payload, text),
         Event::SessionStart(_) => start_session(&mut context),
-        Event::Cleared | Event::Command(_) | Event::Compaction | Event::PlanApproved(_) => None,
-        Event::SubagentStart => briefing::for_subagent(&context).map(Reply::Context),
+        Event::Cleared | Event::Command(_) | Event::Compaction | Event::PlanApproved(_) => return,
         Event::Stop(last_message) => stop::answer(&mut context, last_message),
     };
-    send(host, payload, reply);
+    send(host, payload, Reply::with_notice(reply, notices::due(&mut context, true)));
+}
+
+/// One event can reach the hook twice: under two names, or through both a plugin and the settings.
+fn route(payload: &Payload) -> String {
+    format!("{} {}", payload.event_name, variable("CLAUDE_PLUGIN_ROOT").is_some())
 }
 
 fn send(host: Host, payload: &Payload, reply: Option<Reply>) {
@@ -64,11 +85,15 @@ fn send(host: Host, payload: &Payload, reply: Option<Reply>) {
 
 fn start_session(context: &mut Context) -> Option<Reply> {
     let (told, project) = (briefing::told_now(context), context.scene.project.clone());
-    // A mode that was chosen while the config was broken is not pinned: the repaired config may name another.
-    let pinned = (!context.settings.modes.is_incomplete).then(|| told.mode.clone());
+    let (mode, settings) = (&context.limits.mode, &context.settings);
+    // A mode that a mistake has chosen is not pinned: the repaired config may name another.
+    let is_meant = mode.base.is_some() && (!settings.modes.is_incomplete || settings.active_mode.is_some());
+    let floors = settings.floors.clone();
     let _ = steer::update(context, |session| {
-        session.mode = session.mode.take().or(pinned);
-        (session.told, session.project) = (Some(told), project);
+        if is_meant && session.mode.is_none() && session.damage != Some(Damage::Lost) {
+            (session.mode, session.floors) = (Some(told.mode.clone()), floors);
+        }
+        (session.told, session.heard, session.project) = (Some(told), None, project);
     });
     if let Some((state, id)) = context.folders.state.as_deref().zip(context.id.as_ref()) {
         Session::prune(state, id);

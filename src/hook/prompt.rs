@@ -2,11 +2,10 @@
 
 use anyhow::{Context as _, Result, bail};
 
-use super::briefing;
+use super::{allow, briefing, notices};
 use crate::advice::workflow::{self, GRILL_PLAN, GRILL_USER};
 use crate::call::slash_arguments;
 use crate::context::Context;
-use crate::environment::variable;
 use crate::host::{Payload, Reply};
 use crate::policy::Mode;
 use crate::policy::lock::Level;
@@ -18,7 +17,7 @@ use crate::{NAME, status, steer};
 const USAGE: &str = "/aowl-mode status | guided | strict | off | default
 /aowl-mode build | ask | plan | debug | prepare | execute | assess, or a mode of your own
 /aowl-mode grill [me|plan] | approve | next | goal [--max-turns N] [objective]
-/aowl-mode access PATH read-only|write";
+/aowl-mode allow [COMMAND] | access PATH read-only|write | reload";
 const STEPS: [&str; 4] = ["plan", "prepare", "execute", "assess"];
 /// Claude Code overrides a Stop hook that blocks a ninth time in a row.
 const USUAL_TURNS: u32 = 8;
@@ -28,12 +27,12 @@ pub fn answer(context: &mut Context, payload: &Payload, text: &str) -> Option<Re
         // Hosts send reports of background tasks, and a Stop hook's own words, as prompts too.
         let is_users =
             !text.trim_start().starts_with("<task-notification") && !text.contains(&format!("{NAME}:"));
-        return (context.lock.source != Source::Disabled).then(|| tell(context, None, is_users))?;
+        return tell(context, None, is_users);
     };
     if is_echo(context, payload, arguments) {
         return None;
     }
-    match command(context, arguments) {
+    match command(context, payload, arguments) {
         Ok(Reply::Context(instructions)) => tell(context, Some(instructions), false),
         Ok(Reply::Answer(text)) => Some(Reply::Answer(printable_lines(&text).trim_end().to_owned())),
         Ok(other) => Some(other),
@@ -64,7 +63,7 @@ fn tell(context: &mut Context, instructions: Option<String>, is_users: bool) -> 
 fn is_echo(context: &mut Context, payload: &Payload, arguments: &str) -> bool {
     let Some(id) = &payload.id else { return false };
     let prompt = format!("{id} {}", crate::store::fingerprint(arguments));
-    let route = format!("{} {}", payload.event_name, variable("CLAUDE_PLUGIN_ROOT").is_some());
+    let route = super::route(payload);
     let mut is_echo = false;
     let _ = steer::update(context, |session| {
         is_echo = session.last_command.as_ref().is_some_and(|last| last.0 == prompt && last.1 != route);
@@ -75,12 +74,14 @@ fn is_echo(context: &mut Context, payload: &Payload, arguments: &str) -> bool {
     is_echo
 }
 
-fn command(context: &mut Context, arguments: &str) -> Result<Reply> {
+fn command(context: &mut Context, payload: &Payload, arguments: &str) -> Result<Reply> {
     let (verb, rest) = first_word(arguments);
     let verb = verb.to_lowercase();
     let answer = match (verb.as_str(), rest) {
         ("" | "status", "") => {
-            status::lines(context).iter().map(|(label, text)| format!("{label}: {text}\n")).collect()
+            let gone = notices::due(context, false).map(|gone| ("config", gone));
+            let lines = status::lines(context).into_iter().chain(gone);
+            lines.map(|(label, text)| format!("{label}: {text}\n")).collect()
         }
         ("default" | "off" | "guided" | "strict", "") => {
             steer::set_lock(context, Level::named(&verb))?;
@@ -90,6 +91,11 @@ fn command(context: &mut Context, arguments: &str) -> Result<Reply> {
             bail!("AOWLCODE_NO_MODE_GATE is set, so no work mode would hold")
         }
         ("access", _) => access(context, rest)?,
+        ("allow", _) => allow::grant(context, payload, rest)?,
+        ("reload", "") => {
+            steer::reload(context, |_| true)?;
+            format!("The config has been read again.\nwork mode: {}", status::mode_line(context))
+        }
         ("grill", _) => return grill(context, rest).map(Reply::Context),
         ("approve", "") => {
             return step(

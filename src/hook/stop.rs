@@ -1,12 +1,13 @@
-//! The end of a turn: run `verify` if it edited files, then keep a goal going.
+//! The end of a turn: run `verify` if it edited files or reports its goal met, then keep a goal going.
 
 use std::path::Path;
 
-use super::briefing;
-use super::verify;
+use super::notices::notice;
+use super::{briefing, edits, guard, verify};
 use crate::advice::workflow;
 use crate::context::Context;
 use crate::host::{LastMessage, Reply};
+use crate::policy::{Mode, Shell, Writes};
 use crate::store::session::Goal;
 use crate::{NAME, steer};
 
@@ -14,32 +15,57 @@ const MOST_REPAIRS: u32 = 3;
 
 /// Each count is stored before the agent is sent back, so state that cannot be written never makes a loop.
 pub fn answer(context: &mut Context, last_message: &LastMessage) -> Option<Reply> {
-    after_edits(context).or_else(|| towards_goal(context, last_message))
+    let claims_goal = context.session.goal.is_some()
+        && last_message.text().is_some_and(|text| workflow::reports_goal_met(&text));
+    verified(context, claims_goal).or_else(|| towards_goal(context, claims_goal))
 }
 
-fn after_edits(context: &mut Context) -> Option<Reply> {
-    let (repairs, command) = (context.session.repairs?, context.settings.verify.clone()?);
-    let failure = verify::failure(&command, Path::new(context.scene.roots().next()?));
+fn may_edit(mode: &Mode) -> bool {
+    mode.policies.iter().all(|policy| {
+        policy.writes == Writes::Any || policy.allowed_write_paths.is_some() || policy.shell == Shell::Any
+    })
+}
+
+/// The reply if `verify` is due and fails.
+fn verified(context: &mut Context, claims_goal: bool) -> Option<Reply> {
+    let (command, session, mode) = (context.settings.verify.clone()?, &context.session, &context.limits.mode);
+    // Edits wait for a mode in which they can be repaired. A goal is checked wherever tests may run.
+    if !(may_edit(mode) || (claims_goal && mode.shell() > Shell::ReadOnly)) {
+        return None;
+    }
+    guard::lift_time_limit();
+    let (seen, mut roots) = (session.watches.clone(), session.edited.clone());
+    roots.extend(edits::edited_roots(&seen).into_iter().filter(|root| !session.edited.contains(root)));
+    if roots.is_empty() && (claims_goal || session.repairs.is_some()) {
+        roots.push(edits::plain(&edits::root_around(context, &context.scene.cwd)));
+    }
+    roots.retain(|root| Path::new(root).is_dir());
+    let repairs = session.repairs.unwrap_or(0);
+    let failure = verify::first_failure(&command, &roots);
     let gives_up = failure.is_some() && repairs >= MOST_REPAIRS;
     let repair = (failure.is_some() && !gives_up).then_some(repairs + 1);
+    let had_goal = session.goal.is_some();
     steer::update(context, |session| {
-        session.repairs = repair;
+        session.watches.retain(|watch| !seen.contains(watch));
+        (session.repairs, session.edited) = (repair, repair.map_or(Vec::new(), |_| roots));
         session.goal.take_if(|_| gives_up);
     })
     .ok()?;
     let failure = failure?;
+    let when = if claims_goal { ", so the goal is not met" } else { " after your edits" };
     Some(match repair {
         Some(repair) => Reply::Continue(format!(
-            "{NAME}: `{command}` failed after your edits. Fix the cause (repair {repair} of \
-             {MOST_REPAIRS}).\n{failure}"
+            "{NAME}: `{command}` failed{when}. Fix the cause (repair {repair} of {MOST_REPAIRS}).\n{failure}"
         )),
-        None => Reply::Notice(format!("{NAME}: `{command}` still fails after {MOST_REPAIRS} repairs.")),
+        None => {
+            let goal = if had_goal { ", so the goal ends unmet" } else { "" };
+            Reply::Notice(notice(&format!("`{command}` still fails after {MOST_REPAIRS} repairs{goal}.")))
+        }
     })
 }
 
-fn towards_goal(context: &mut Context, last_message: &LastMessage) -> Option<Reply> {
+fn towards_goal(context: &mut Context, is_met: bool) -> Option<Reply> {
     let goal = context.session.goal.clone()?;
-    let is_met = last_message.text().is_some_and(|text| workflow::reports_goal_met(&text));
     let prompt = goal_prompt(context, &goal).filter(|_| !is_met && goal.turns_left > 0);
     let next = prompt.as_ref().map(|_| Goal { turns_left: goal.turns_left - 1, ..goal });
     let turns_left = next.as_ref().map_or(0, |goal| goal.turns_left);
@@ -49,9 +75,7 @@ fn towards_goal(context: &mut Context, last_message: &LastMessage) -> Option<Rep
             "{NAME}: you have not reported the goal met; {turns_left} more turns after this one.\n{prompt}"
         ))),
         None if is_met => None,
-        None => {
-            Some(Reply::Notice(format!("{NAME}: the goal's turns ran out before the agent reported it met.")))
-        }
+        None => Some(Reply::Notice(notice("the goal's turns ran out before the agent reported it met."))),
     }
 }
 

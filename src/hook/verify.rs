@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::terminal::printable;
 
@@ -14,12 +14,17 @@ const LONGEST_RUN: Duration = Duration::from_secs(570);
 const HEAD_BYTES: u64 = 1_000;
 const TAIL_BYTES: u64 = 2_000;
 
-/// What went wrong, or `None` if the command succeeded.
-pub fn failure(command: &str, project: &Path) -> Option<String> {
-    run(command, project).unwrap_or_else(|error| Some(format!("It could not be run: {error}")))
+/// Runs the command in each root, and says what went wrong in the first where it fails.
+pub fn first_failure(command: &str, roots: &[String]) -> Option<String> {
+    let start = Instant::now();
+    roots.iter().find_map(|root| {
+        let outcome = run(command, Path::new(root), LONGEST_RUN.saturating_sub(start.elapsed()));
+        let failure = outcome.unwrap_or_else(|error| Some(format!("It could not be run: {error}")))?;
+        Some(if roots.len() > 1 { format!("In {root}:\n{failure}") } else { failure })
+    })
 }
 
-fn run(command: &str, project: &Path) -> io::Result<Option<String>> {
+fn run(command: &str, project: &Path, patience: Duration) -> io::Result<Option<String>> {
     // A file, unlike a pipe, cannot be held open by something that the command left running.
     let mut output = tempfile::tempfile()?;
     let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
@@ -30,7 +35,7 @@ fn run(command: &str, project: &Path) -> io::Result<Option<String>> {
         .stdin(Stdio::null())
         .stdout(output.try_clone()?)
         .stderr(output.try_clone()?);
-    let ending = match crate::child::run_within(&mut shell, LONGEST_RUN)? {
+    let ending = match crate::child::run_within(&mut shell, patience)? {
         Some(status) if status.success() => return Ok(None),
         Some(status) => format!("[{status}]"),
         None => format!("[stopped after {} seconds]", LONGEST_RUN.as_secs()),

@@ -98,7 +98,7 @@ impl Judge<'_> {
             let inside = files.scope().and_then(|scope| file.strip_prefix(scope.project()).ok());
             let named = inside.map(|inside| Path::new(&self.scene.project).join(inside));
             let likely = path::slashed(&named.as_deref().unwrap_or(file).to_string_lossy()).as_ref().into();
-            bytes as u64 > self.settings.lock.read_limit && lock.is_large_source(&likely)
+            bytes as u64 > lock.rules.read_limit && lock.is_large_source(&likely)
         };
         task(&Setting {
             scene: self.scene,

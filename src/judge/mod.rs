@@ -1,6 +1,7 @@
 //! The one judge behind `hook`, `explain` and `replay`: a call in, a verdict and its words out.
 
 mod answering;
+mod doubts;
 
 pub use answering::{Forecast, Surroundings};
 
@@ -30,6 +31,8 @@ pub struct Judgement {
     pub segments: Vec<Segment>,
     /// Why the call is denied or asked about. Without one, it passes.
     pub finding: Option<Finding>,
+    /// Whether `/aowl-mode allow` could lift the denial.
+    pub is_allowable: bool,
     /// What the lock would have denied if the command had not named this program.
     pub escape: Option<Finding>,
     /// Where the lock denies the call: each look-up or compiler run that `guided` stops in it.
@@ -72,7 +75,11 @@ impl Judge<'_> {
         // The work mode speaks first: the lock's advice would not get round its denial.
         let mut judgement = Judgement::default();
         match (work, lock.judge(call, &segments)) {
-            (Some(work), _) if work.decision == Decision::Deny => judgement.finding = Some(work),
+            (Some(work), outcome) if work.decision == Decision::Deny => {
+                judgement.is_allowable =
+                    !matches!(outcome, Outcome::Deny(_)) && self.is_only_doubted(call, &segments, &work);
+                judgement.finding = Some(work);
+            }
             (work, Outcome::Deny(finding)) => {
                 judgement.stopped = lock.all_stopped(call, &segments);
                 (judgement.finding, judgement.question_for_user) = (Some(finding), work);
@@ -86,7 +93,7 @@ impl Judge<'_> {
     fn lock(&self) -> Lock<'_> {
         Lock {
             level: self.level,
-            rules: &self.settings.lock,
+            rules: self.settings.lock_at(self.level),
             scene: self.scene,
             disk: self.disk,
             host_has_read_tool: self.host.window_call.is_some(),
@@ -111,7 +118,9 @@ impl Judge<'_> {
         } else {
             let refusal = self
                 .advise(|adviser| adviser.refusal(&self.mode.name, call, segment, finding, &self.writable()));
-            refusal + if self.settings.modes.is_incomplete { CONFIG_MISTAKE } else { "" }
+            refusal
+                + if judgement.is_allowable { doubts::HOW_TO_ALLOW } else { "" }
+                + if self.settings.modes.is_incomplete { CONFIG_MISTAKE } else { "" }
         };
         Some(Reply::Permission(
             if finding.decision == Decision::Ask { Permission::Ask } else { Permission::Deny },
@@ -126,7 +135,7 @@ impl Judge<'_> {
     }
 
     pub fn banner(&self) -> Option<String> {
-        let has_nim = self.settings.lock.layout.languages.contains(&crate::language::Language::Nim);
+        let has_nim = self.lock().rules.layout.languages.contains(&crate::language::Language::Nim);
         self.advise(|adviser| adviser.banner(has_nim))
     }
 

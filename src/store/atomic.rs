@@ -5,9 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::{MOST_WAITS, WAIT};
-
-/// Linux gives up on a chain of symlinks at the same length.
-const MAX_LINKS: usize = 40;
+use crate::call::path::MOST_LINKS;
 
 /// Whether a write waits for the disk.
 #[derive(Clone, Copy, PartialEq)]
@@ -77,7 +75,7 @@ fn replace(
 /// The file that a write to `path` reaches. It need not exist yet.
 pub fn behind_links(path: &Path) -> io::Result<PathBuf> {
     let mut target = path.to_owned();
-    for _ in 0..MAX_LINKS {
+    for _ in 0..MOST_LINKS {
         let Ok(link) = fs::read_link(&target) else { return Ok(target) };
         target.pop();
         target.push(link);

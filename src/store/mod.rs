@@ -1,10 +1,12 @@
-//! What is kept between calls: the lock's level, each session's state, and the ledger.
+//! What is kept between calls: the lock's level, each session's state, the configs' copies and the ledger.
 
 pub mod atomic;
+pub mod copies;
 pub mod failures;
 pub mod ledger;
 pub mod level;
 pub mod session;
+pub mod twice;
 
 use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
 use std::io::{self, Read};
@@ -17,6 +19,7 @@ const LARGEST_TEXT: u64 = 1 << 20;
 /// A stopped process must not hold up every tool call, so no wait for another lasts over two seconds.
 const WAIT: Duration = Duration::from_millis(1);
 const MOST_WAITS: usize = 2_000;
+const IDLE_LIFE: Duration = Duration::from_secs(30 * 24 * 3600);
 
 /// A small file's text without its byte-order mark, or `None` if there is no such file.
 pub fn read_text(path: &Path) -> io::Result<Option<String>> {
@@ -25,6 +28,10 @@ pub fn read_text(path: &Path) -> io::Result<Option<String>> {
 }
 
 pub fn read_bytes(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    read_up_to(path, LARGEST_TEXT)
+}
+
+fn read_up_to(path: &Path, most: u64) -> io::Result<Option<Vec<u8>>> {
     let file = match open(path, OpenOptions::new().read(true)) {
         Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
             return Ok(None);
@@ -32,8 +39,12 @@ pub fn read_bytes(path: &Path) -> io::Result<Option<Vec<u8>>> {
         other => other?,
     };
     let mut bytes = Vec::with_capacity(512);
-    if file.take(LARGEST_TEXT + 1).read_to_end(&mut bytes)? as u64 > LARGEST_TEXT {
+    if (&file).take(most + 1).read_to_end(&mut bytes)? as u64 > most {
         return Err(io::Error::other("the file is larger than 1 MB"));
+    }
+    #[cfg(unix)]
+    if bytes.is_empty() && std::os::unix::fs::FileTypeExt::is_fifo(&file.metadata()?.file_type()) {
+        return Err(io::Error::other("it is a pipe"));
     }
     if bytes.starts_with("\u{feff}".as_bytes()) {
         bytes.drain(..3);
@@ -41,8 +52,7 @@ pub fn read_bytes(path: &Path) -> io::Result<Option<Vec<u8>>> {
     Ok(Some(bytes))
 }
 
-/// Text that will be sent to the model. A checkout could link it to any file of the user's, so the
-/// real file must be Markdown too.
+/// Text that will be sent to the model. Behind any links, the file must be Markdown.
 pub fn read_markdown(path: &Path) -> Option<String> {
     let real =
         path.canonicalize().ok().filter(|real| real.extension().is_some_and(|suffix| suffix == "md"))?;
@@ -77,6 +87,18 @@ fn open_in_private_folder(path: &Path, options: &mut OpenOptions) -> io::Result<
 fn remove(file: &Path) -> io::Result<()> {
     fs::remove_file(file)
         .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+}
+
+/// Whether it is long enough since this was last changed for it to be forgotten.
+fn is_idle(path: &Path) -> bool {
+    let changed = fs::metadata(path).and_then(|facts| facts.modified());
+    changed.is_ok_and(|changed| changed.elapsed().is_ok_and(|idle| idle > IDLE_LIFE))
+}
+
+/// Sets aside any file that stands where one of the folders between `state` and `file` belongs.
+fn clear_way(state: &Path, file: &Path) -> io::Result<()> {
+    let folders = file.ancestors().skip(1).take_while(|folder| *folder != state);
+    folders.filter(|folder| folder.symlink_metadata().is_ok() && !folder.is_dir()).try_for_each(set_aside)
 }
 
 /// Makes way for a file or folder of ours, and destroys nothing.

@@ -3,18 +3,17 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
 use super::VERSION;
-use super::atomic::{self, Durability};
+use super::atomic::Durability;
+use super::twice::{Found, Twice};
 use crate::policy::lock::Level;
 use crate::policy::{Access, Mode, Policy};
 
 const FOLDER: &str = "sessions";
-/// A session that is idle for longer is forgotten, unless it holds something that the user chose.
-const IDLE_LIFE: Duration = Duration::from_secs(30 * 24 * 3600);
 
 /// A session's id in a form that is safe as a file's name.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,34 +40,85 @@ impl SessionId {
         [".aowlcode/plans/", &self.0, ".md"].concat()
     }
 
-    fn file(&self, state: &Path) -> PathBuf {
-        state.join([FOLDER, "/", &self.0, ".json"].concat())
+    fn files<'a>(&self, state: &'a Path) -> Twice<'a> {
+        Twice { state, name: [FOLDER, "/", &self.0, ".json"].concat() }
     }
 }
 
+/// A key that is not known may be a garbled limit, so it makes the file a damaged one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Session {
     pub version: u32,
     pub project: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mode: Option<String>,
-    /// The mode's policies and read-only globs under the last sound config, if that added any.
-    /// They stay in force while the config is broken.
+    /// The user's starting mode, where a project has put another in its place. Its limits hold too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub floors: Vec<String>,
+    /// Policies and read-only globs that hold while the config is damaged. Older releases stored them here.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub held: Option<(Vec<Policy>, Vec<String>)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub access: Vec<Access>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub damage: Option<Damage>,
+    /// What the agent was last told.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub told: Option<Told>,
+    /// A fingerprint of the problems that the user was last told of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heard: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub goal: Option<Goal>,
-    /// Set once this turn has edited files: how often `verify` has sent the agent back since.
+    /// What this turn's calls were about to write.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub watches: Vec<Watch>,
+    /// While `verify` fails: where it runs, and how often it has sent the agent back.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub edited: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub repairs: Option<u32>,
+    /// The last command that `/aowl-mode allow` could let run, and those that it has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refused: Option<Allowance>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub allowed: Vec<Allowance>,
+    /// The last call that was allowed, and the route by which it came.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_allowed: Option<(String, String)>,
     /// The last slash command's prompt, and the route by which it came.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub last_command: Option<(String, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Damage {
+    /// The limits are from the spare, and the user has yet to hear of it.
+    Mended,
+    /// The limits are not known, until the user sets a mode.
+    Lost,
+}
+
+/// Digests of a command and of the folder that it runs in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Allowance {
+    pub command: String,
+    pub folder: String,
+}
+
+/// A file or folder as it was before a call that may write it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Watch {
+    pub root: String,
+    /// Its path from there is command text, so this has the fingerprint of each name.
+    pub names: Vec<String>,
+    /// Empty if there was nothing.
+    pub look: String,
+    /// For a folder, the time after which a change anywhere in it counts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub since: Option<SystemTime>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -89,64 +139,80 @@ pub struct Goal {
 impl Session {
     /// What is stored of a session, if anything is.
     pub fn of(state: Option<&Path>, id: Option<&SessionId>) -> Self {
-        state.zip(id).and_then(|(state, id)| Self::read(state, id).ok()).unwrap_or_default()
+        state.zip(id).map(|(state, id)| Self::read(state, id).0).unwrap_or_default()
     }
 
-    pub fn read(state: &Path, id: &SessionId) -> io::Result<Self> {
-        Self::read_file(&id.file(state))
+    /// The session, and whether its file needs no mending.
+    fn read(state: &Path, id: &SessionId) -> (Self, bool) {
+        let decode =
+            |bytes: &[u8]| serde_json::from_slice(bytes).ok().filter(|own: &Self| own.version == VERSION);
+        match id.files(state).read(decode) {
+            Found::Nothing => (Self::default(), true),
+            Found::Sound(session) => (session, true),
+            Found::Spare(spare) => (Self { damage: spare.damage.or(Some(Damage::Mended)), ..spare }, false),
+            Found::Lost => (Self { damage: Some(Damage::Lost), ..Self::default() }, false),
+        }
     }
 
-    fn read_file(file: &Path) -> io::Result<Self> {
-        super::read_text(file)?.map_or_else(|| Ok(Self::default()), |text| Ok(serde_json::from_str(&text)?))
+    /// The part that says what the session may change.
+    fn limits(&self) -> Self {
+        let Self { project, mode, floors, held, access, .. } = self.clone();
+        let damage = self.damage.filter(|damage| *damage == Damage::Lost);
+        Self { version: VERSION, project, mode, floors, held, access, damage, ..Self::default() }
+    }
+
+    fn has_only_defaults(&self) -> bool {
+        let limits = self.limits();
+        limits.access.is_empty()
+            && limits.floors.is_empty()
+            && limits.damage.is_none()
+            && limits.mode.is_none_or(|mode| mode == Mode::DEFAULT)
     }
 
     /// Changes the stored state under a lock, so that a hook and a toggle cannot undo each other.
     pub fn update(state: &Path, id: &SessionId, change: impl FnOnce(&mut Self)) -> io::Result<Self> {
         let _lock = super::lock(&state.join(FOLDER).join(".lock"), File::try_lock)?;
-        let before = Self::read(state, id).unwrap_or_default();
+        let (before, is_sound) = Self::read(state, id);
         let mut session = before.clone();
         change(&mut session);
-        if session != before {
+        let (files, limits) = (id.files(state), serde_json::to_vec(&session.limits())?);
+        if session != before || !is_sound || (session.version == VERSION && !files.has_spare(&limits)) {
             session.version = VERSION;
-            atomic::write_state(&id.file(state), &serde_json::to_vec(&session)?, Durability::Cached)?;
+            let durability =
+                if session.has_only_defaults() { Durability::Cached } else { Durability::Synced };
+            files.write(&serde_json::to_vec(&session)?, &limits, durability)?;
         }
         Ok(session)
     }
 
     /// The sessions of a project, the most recently changed first.
-    pub fn recent(state: &Path, project: &str, most: usize) -> Vec<(String, SystemTime, Self)> {
-        let mut files = files(state);
-        files.sort_by_key(|(_, changed)| std::cmp::Reverse(*changed));
-        let read = |(file, changed): (PathBuf, SystemTime)| {
-            Some((file.file_stem()?.to_str()?.to_owned(), changed, Self::read_file(&file).ok()?))
-        };
-        files
-            .into_iter()
-            .filter_map(read)
-            .filter(|(.., session)| session.project == project)
-            .take(most)
-            .collect()
+    pub fn recent(state: &Path, project: &str) -> impl Iterator<Item = (SessionId, SystemTime, Self)> {
+        let dated = |(id, file): (SessionId, PathBuf)| Some((id, file.metadata().ok()?.modified().ok()?));
+        let mut ids: Vec<_> = stored(state).filter_map(dated).collect();
+        ids.sort_by_key(|(_, changed)| std::cmp::Reverse(*changed));
+        let sessions = ids.into_iter().map(move |(id, changed)| (Self::read(state, &id).0, id, changed));
+        sessions
+            .filter(move |(session, ..)| session.project == project)
+            .map(|(session, id, changed)| (id, changed, session))
     }
 
-    /// Forgets idle sessions that hold nothing but defaults. It looks about once in 64 sessions.
+    /// Forgets idle sessions that hold nothing but defaults, and the copies of configs that have gone. It
+    /// looks about once in 64 sessions.
     pub fn prune(state: &Path, id: &SessionId) {
         if super::fingerprint(id.as_str()).as_str() < "04" {
-            for (file, changed) in files(state) {
-                let is_plain = |session: Self| {
-                    session.access.is_empty() && session.mode.is_none_or(|mode| mode == Mode::DEFAULT)
-                };
-                if changed.elapsed().is_ok_and(|idle| idle > IDLE_LIFE)
-                    && Self::read_file(&file).is_ok_and(is_plain)
-                {
-                    let _ = fs::remove_file(file);
+            for (id, _) in stored(state).filter(|(_, file)| super::is_idle(file)) {
+                if Self::read(state, &id).0.has_only_defaults() {
+                    let _ = id.files(state).remove();
                 }
             }
+            super::copies::Copies::prune(state);
         }
     }
 }
 
-fn files(state: &Path) -> Vec<(PathBuf, SystemTime)> {
+fn stored(state: &Path) -> impl Iterator<Item = (SessionId, PathBuf)> {
     let entries = fs::read_dir(state.join(FOLDER)).into_iter().flatten().flatten();
-    let entries = entries.filter(|entry| entry.path().extension().is_some_and(|suffix| suffix == "json"));
-    entries.filter_map(|entry| Some((entry.path(), entry.metadata().ok()?.modified().ok()?))).collect()
+    entries.filter_map(|entry| {
+        Some((SessionId::new(entry.file_name().to_str()?.strip_suffix(".json")?)?, entry.path()))
+    })
 }

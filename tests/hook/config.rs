@@ -102,7 +102,7 @@ fn a_broken_config_never_widens_a_mode() {
     world.user_config("active_mode = \"ask\"\noops");
     world.session = "new".into();
     world.expect("deny", &["touch x"]);
-    world.user_config("");
+    world.user_config("# no modes");
     world.session = "review".into();
     world.expect("deny", &["touch x"]);
     has(&world.run(&["status", "--session", "review"]), &["does not define it"]);
@@ -160,4 +160,33 @@ fn a_prompt_comes_from_the_first_folder_that_has_one() {
     std::fs::remove_file(&linked).unwrap();
     std::os::unix::fs::symlink(world.write(world.home().join("key"), "SECRET"), linked).unwrap();
     assert!(!world.start().text().contains("SECRET"));
+}
+
+#[test]
+fn every_mistake_is_named_in_plain_words() {
+    let world = World::new();
+    world.user_config(
+        "toolset = 3\nwrappers = [1]\n[modes]\nx = 1\n'a b' = {}\ny = { network = 'no', shel = 'none' }\n\
+         [toolsets.z]\ntxt = ''\n[projects.'/a']\nverfy = ''\n[other.table]",
+    );
+    let expected = [
+        ":1: `toolset`: expected text in quotes",
+        ":2: `wrappers`: expected text in quotes",
+        ":4: `x`: expected a table",
+        ":5: `a b`: a mode's name is",
+        ":6: `network`: expected true or false",
+        ":6: `shel`: not a key (did you mean `shell`?); there are extends, writes, shell,",
+        ":8: `txt`: not a question; there are text,",
+        ":10: `verfy`: not a key (did you mean `verify`?)",
+        ":11: `other`: not a key; there are toolset, toolsets,",
+    ];
+    has(&world.run(&[]), &expected);
+}
+
+#[test]
+fn install_writes_the_file_that_needs_no_parser() {
+    let world = World::new();
+    world.run(&["install", "--host", "claude"]);
+    let written = std::fs::read_to_string(world.home().join(".config/aowlcode-mode/config.toml"));
+    assert_eq!(written.unwrap(), aowlcode_mode::config::INSTALLED);
 }

@@ -2,8 +2,12 @@
 #![cfg(unix)]
 
 mod advice;
+mod allow;
 mod cases;
+mod checkout;
 mod config;
+mod damage;
+mod damage_seeded;
 mod fail_open;
 mod hostile;
 mod hosts;
@@ -17,5 +21,6 @@ mod protected_paths;
 mod read_only;
 mod state;
 mod support;
+mod verify;
 mod work_modes;
 mod workflow;

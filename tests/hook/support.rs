@@ -40,6 +40,11 @@ impl Said {
         })
     }
 
+    /// What is said to the user alone.
+    pub fn notice(&self) -> &str {
+        self.0["systemMessage"].as_str().unwrap_or("")
+    }
+
     pub fn text(&self) -> &str {
         let keys = ["permissionDecisionReason", "additionalContext", "reason", "systemMessage"];
         keys.iter()

@@ -1,4 +1,4 @@
-//! `grill`, `approve`, `next`, `goal` and `verify`.
+//! `grill`, `approve`, `next` and `goal`.
 
 use serde_json::json;
 
@@ -85,36 +85,4 @@ fn a_goal_ends_when_its_turns_run_out_or_the_user_speaks() {
     world.prompt("/aowl-mode goal again");
     world.prompt("never mind");
     assert_eq!(world.stop("no").verdict(), "pass");
-}
-
-#[test]
-fn verify_runs_after_edits_for_at_most_three_repairs() {
-    let world = World::new();
-    let command = "echo run >> runs; echo first; seq 9000; echo last >&2; test -e fixed";
-    world.user_config(&format!(
-        "[projects.'{}']\nverify = '{command}'\n[projects.'/other']\nverify = 'true'",
-        world.project.display()
-    ));
-    world.bash("ls > /tmp/listing");
-    assert_eq!(world.stop("done").verdict(), "pass");
-    assert!(!world.project.join("runs").exists());
-
-    world.edit("a.nim");
-    let said = world.stop("done");
-    has(said.text(), &["repair 1 of 3", "first", "left out", "last", "exit status: 1"]);
-    assert!(said.text().len() < 3_500);
-    assert_eq!([(); 4].map(|()| world.stop("done").verdict().to_owned()), ["block", "block", "text", "pass"]);
-
-    world.write("fixed", "");
-    world.bash("sed -i s/a/b/ a.nim");
-    assert_eq!([world.stop("done"), world.stop("done")].map(|said| said.0.is_null()), [true, true]);
-    assert_eq!(std::fs::read_to_string(world.project.join("runs")).unwrap().lines().count(), 5);
-}
-
-#[test]
-fn a_projects_own_verify_never_runs() {
-    let world = World::new();
-    world.project_config("verify = 'touch ran'");
-    world.edit("a.nim");
-    assert!(world.stop("done").0.is_null() && !world.project.join("ran").exists());
 }
