@@ -4,6 +4,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use bstr::ByteSlice;
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
@@ -16,12 +17,12 @@ pub struct Object<'a> {
 
 impl<'a> Object<'a> {
     pub fn parse(json: &'a str) -> Option<Self> {
-        Self::read(json, Pass::Flat).or_else(|| Self::read(json, Pass::Lossy))
+        Self::read(json, Pass::Flat)
     }
 
     /// The same, with `tool_input` opened if it is an object.
     pub fn parse_payload(json: &'a str) -> Option<Self> {
-        Self::read(json, Pass::Payload).or_else(|| Self::read(json, Pass::Lossy))
+        Self::read(json, Pass::Payload).or_else(|| Self::parse(json))
     }
 
     fn read(json: &'a str, pass: Pass) -> Option<Self> {
@@ -54,27 +55,23 @@ impl<'a> Object<'a> {
 
 impl<'de> Deserialize<'de> for Object<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Pass::Lossy.deserialize(deserializer)
+        Pass::Flat.deserialize(deserializer)
     }
 }
 
 /// The text of a JSON string. A lone surrogate escape becomes replacement characters.
 pub fn string(json: &str) -> Option<Cow<'_, str>> {
-    let read = |is_lossy| Text { is_lossy }.deserialize(&mut serde_json::Deserializer::from_str(json)).ok();
-    json.starts_with('"').then(|| read(false).or_else(|| read(true)))?
+    json.starts_with('"').then(|| Text.deserialize(&mut serde_json::Deserializer::from_str(json)).ok())?
 }
 
-/// serde_json refuses a lone surrogate in a string, but accepts it in bytes. Reading bytes is kept for
-/// that case: it first asks the processor for its features, which costs a tenth of the hook's time in a VM.
-struct Text {
-    is_lossy: bool,
-}
+/// serde_json refuses a lone surrogate in a string, but accepts it in bytes.
+struct Text;
 
 impl<'de> DeserializeSeed<'de> for Text {
     type Value = Cow<'de, str>;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
-        if self.is_lossy { deserializer.deserialize_bytes(self) } else { deserializer.deserialize_str(self) }
+        deserializer.deserialize_bytes(self)
     }
 }
 
@@ -85,16 +82,12 @@ impl<'de> Visitor<'de> for Text {
         out.write_str("a string")
     }
 
-    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Self::Value, E> {
-        Ok(text.into())
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
-        Ok(text.to_owned().into())
+    fn visit_borrowed_bytes<E>(self, bytes: &'de [u8]) -> Result<Self::Value, E> {
+        Ok(bytes.to_str_lossy())
     }
 
     fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self::Value, E> {
-        Ok(String::from_utf8_lossy(bytes).into_owned().into())
+        Ok(bytes.to_str_lossy().into_owned().into())
     }
 }
 
@@ -102,8 +95,6 @@ impl<'de> Visitor<'de> for Text {
 enum Pass {
     Payload,
     Flat,
-    /// Flat, with keys that may hold lone surrogates.
-    Lossy,
 }
 
 impl<'de> DeserializeSeed<'de> for Pass {
@@ -123,7 +114,7 @@ impl<'de> Visitor<'de> for Pass {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
         let mut object = Object { entries: Vec::with_capacity(12), tool_input: None };
-        while let Some(key) = map.next_key_seed(Text { is_lossy: self == Self::Lossy })? {
+        while let Some(key) = map.next_key_seed(Text)? {
             if self == Self::Payload && key == "tool_input" {
                 object.tool_input = Some(Box::new(map.next_value_seed(Self::Flat)?));
             } else {
