@@ -10,6 +10,8 @@ use std::{env, fs, io};
 
 const STAND_INS: [&str; 7] = ["c", "gcc_s", "m", "dl", "rt", "util", "pthread"];
 const ARCHIVES: &str = "GROUP(-l:libc.a -l:libm.a -l:libgcc_eh.a -l:libgcc.a)";
+/// So that the kernel can map the code in 2 MB pages: see `src/hook/pages.rs`.
+const ALIGNMENT: &str = "-Wl,-z,max-page-size=0x200000,-z,separate-code";
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
@@ -26,7 +28,7 @@ fn main() -> io::Result<()> {
     for library in STAND_INS {
         fs::write(folder.join(format!("lib{library}.so")), ARCHIVES)?;
     }
-    let arguments = [format!("-L{}", folder.display()), "-static".into(), "-no-pie".into()];
+    let arguments = [&format!("-L{}", folder.display()), "-static", "-no-pie", ALIGNMENT].map(String::from);
     if probe_runs(&folder, &arguments)? {
         arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
     } else {

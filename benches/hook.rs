@@ -29,6 +29,8 @@ struct Row {
     mode: Option<&'static str>,
     /// A program that was just written lies in larger pages of the cache than one that is read from disk.
     is_after_restart: bool,
+    /// A session's start asks the kernel for 2 MB pages. Without one, the hook runs as where it refuses.
+    starts_session: bool,
 }
 
 fn bash(command: &str) -> Value {
@@ -43,6 +45,7 @@ fn rows(commands: Vec<Value>) -> Vec<Row> {
         runs,
         mode: None,
         is_after_restart: false,
+        starts_session: true,
     };
     let event = |name: &str| vec![json!({"hook_event_name": name, "prompt": "go on"})];
     let prose = |bytes: usize| {
@@ -57,7 +60,8 @@ fn rows(commands: Vec<Value>) -> Vec<Row> {
     vec![
         passing.clone(),
         Row { name: "The same in `plan`", mode: Some("plan"), ..passing.clone() },
-        Row { name: "The same after a restart", is_after_restart: true, ..passing },
+        Row { name: "The same after a restart", is_after_restart: true, ..passing.clone() },
+        Row { name: "The same without 2 MB pages", starts_session: false, mode: Some("build"), ..passing },
         row("`git status --short`", vec![bash("git status --short")], 1_000),
         row("A pipeline of 13 programs", vec![bash(pipeline)], 1_000),
         row("A 20 KB here-document", vec![document], 1_000),
@@ -80,8 +84,8 @@ impl World {
     fn copy(&self, from: &Path, is_after_restart: bool) -> Result<PathBuf> {
         let to = self.0.path().join("bin").join(from.file_name().context("no name")?);
         fs::copy(from, &to)?;
-        fs::File::open(&to)?.sync_all()?;
         if is_after_restart {
+            fs::File::open(&to)?.sync_all()?;
             Command::new("dd")
                 .arg(format!("if={}", to.display()))
                 .args(["iflag=nocache", "count=0"])
@@ -136,7 +140,9 @@ fn measure(row: &Row, floor: &Path, peer: Option<&Path>) -> Result<String> {
     };
     product(&["install"], "")?;
     ensure!(world.0.path().join(".config/aowlcode-mode/config.toml").exists(), "`install` wrote no config");
-    product(HOOK, &world.payload(&json!({"hook_event_name": "SessionStart"}), 0))?;
+    if row.starts_session {
+        product(HOOK, &world.payload(&json!({"hook_event_name": "SessionStart"}), 0))?;
+    }
     if let Some(mode) = row.mode {
         product(&["mode", mode, "--session", "bench"], "")?;
     }
