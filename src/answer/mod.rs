@@ -8,6 +8,7 @@ mod script;
 mod shell_call;
 mod stream;
 mod tool_call;
+mod wildcard;
 mod words;
 
 use std::path::Path;
@@ -113,6 +114,8 @@ pub struct Attempt {
     pub not_run: Vec<(Vec<String>, Gap)>,
     /// Whether a `cd` in the call would have left the shell in another folder.
     pub has_moved: bool,
+    /// Whether it was too much work, so that no part counts.
+    has_failed: bool,
 }
 
 impl Attempt {
@@ -143,6 +146,9 @@ impl Attempt {
 
     /// Why the command that was written as `source` has no answer, if it has none.
     pub fn gap_of(&self, source: &str) -> Option<Gap> {
+        if self.has_failed {
+            return Some(Gap::Failure);
+        }
         let has = |sources: &[String]| sources.iter().any(|own| own == source);
         let own = self.not_run.iter().find(|(sources, _)| has(sources));
         // A command inside a substitution or a script shares the fate of the one around it.

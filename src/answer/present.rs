@@ -24,17 +24,37 @@ const MOST_NAMED_FILES: usize = 12;
 
 pub fn present(pieces: &[Piece], setting: &Setting) -> String {
     let render = |piece: &Piece, room: usize| Sheet::new(piece, setting, room).render();
-    let texts: Vec<String> = pieces.iter().map(|piece| render(piece, WINDOW_BYTES)).collect();
-    let share = fair_share(texts.iter().map(String::len).collect());
-    let mut answer = String::new();
-    for (index, (piece, text)) in pieces.iter().zip(texts).enumerate() {
-        if answer.len() > WHOLE_ANSWER {
-            return answer
+    let texts: Vec<Passage> = pieces.iter().map(|piece| render(piece, WINDOW_BYTES)).collect();
+    let share = fair_share(texts.iter().map(|passage| passage.text.len()).collect());
+    let mut whole = Passage::default();
+    for (index, (piece, own)) in pieces.iter().zip(texts).enumerate() {
+        if whole.text.len() > WHOLE_ANSWER {
+            return whole.text
                 + &format!("[left out the output of {}]\n", counted(pieces.len() - index, "more command"));
         }
-        answer += &if text.len() <= share { text } else { render(piece, share.saturating_sub(LONGEST_NOTE)) };
+        let own =
+            if own.text.len() <= share { own } else { render(piece, share.saturating_sub(LONGEST_NOTE)) };
+        whole.add(&own.text, own.is_under_name);
     }
-    answer
+    whole.text
+}
+
+#[derive(Default)]
+struct Passage {
+    text: String,
+    /// Whether it ends in rows that stand under the name of their file.
+    is_under_name: bool,
+}
+
+impl Passage {
+    /// An empty line keeps other numbered lines from being taken for more of those rows.
+    fn add(&mut self, text: &str, is_under_name: bool) {
+        if self.is_under_name && text.starts_with(|first: char| first.is_ascii_digit()) {
+            self.text.push('\n');
+        }
+        self.text += text;
+        self.is_under_name = if text.is_empty() { self.is_under_name } else { is_under_name };
+    }
 }
 
 /// The small answers come whole, and the large ones share the rest.
@@ -54,7 +74,7 @@ fn fair_share(mut sizes: Vec<usize>) -> usize {
 struct Sheet<'a> {
     piece: &'a Piece,
     setting: &'a Setting<'a>,
-    text: String,
+    passage: Passage,
     room: usize,
     /// The part of the room that is open to what is not a window of a file.
     search_room: usize,
@@ -63,10 +83,17 @@ struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     fn new(piece: &'a Piece, setting: &'a Setting<'a>, room: usize) -> Self {
-        Self { piece, setting, text: String::new(), room, search_room: SEARCH_BYTES, is_altered: false }
+        Self {
+            piece,
+            setting,
+            passage: Passage::default(),
+            room,
+            search_room: SEARCH_BYTES,
+            is_altered: false,
+        }
     }
 
-    fn render(mut self) -> String {
+    fn render(mut self) -> Passage {
         let Piece { stream, remarks: told, .. } = self.piece;
         if stream.size() > SEARCH_BYTES
             && !stream.mapped.is_empty()
@@ -74,13 +101,16 @@ impl<'a> Sheet<'a> {
             && let Ok(map) = map(scope, &stream.mapped, Cap { max_bytes: None })
             && map.text.len() < self.room
         {
-            return format!("[{} names are too many to list; a map:]\n{}", stream.lines().count(), map.text);
+            let text =
+                format!("[{} names are too many to list; a map:]\n{}", stream.lines().count(), map.text);
+            return Passage { text, is_under_name: false };
         }
         let mut notes = Vec::from_iter(self.add_blocks(&stream.blocks));
         let goes_on = notes.is_empty() && !stream.overflow.is_empty();
-        if goes_on && self.push("[past the limit, all the rest:]", true) {
-            notes.extend(self.add_blocks(&stream.overflow));
-        } else if told.was_cut {
+        let rest = if stream.is_all_told { "all the rest" } else { "what another order of files could give" };
+        let has_overflow = goes_on && self.push(&format!("[past the limit, {rest}:]"), true);
+        notes.extend(has_overflow.then(|| self.add_blocks(&stream.overflow)).flatten());
+        if told.was_cut && !(has_overflow && stream.is_all_told) {
             notes.push("the limit cut more lines".to_owned());
         }
         notes.extend(
@@ -88,7 +118,8 @@ impl<'a> Sheet<'a> {
         );
         notes.extend(remarks(told, stream.blocks.is_empty(), self.setting));
         let notes = notes.iter().map(|note| format!("[{}]\n", printable(note.as_bytes(), LONGEST_NOTE)));
-        self.text + &notes.collect::<String>()
+        self.passage.text.extend(notes);
+        self.passage
     }
 
     /// The note on what did not fit.
@@ -96,7 +127,10 @@ impl<'a> Sheet<'a> {
         let files: Vec<&SourceFile> = blocks.iter().filter_map(Block::file).collect();
         let (has_many_files, mut last_file) = (files.iter().any(|file| *file != files[0]), None);
         for (index, block) in blocks.iter().enumerate() {
-            let is_headed = index > 0 && blocks[index - 1].text.ends_with(b" <==\n");
+            let before = blocks[..index].last().filter(|before| before.origin == Origin::Other);
+            let line_before = before.and_then(|before| before.text.lines().next_back());
+            let is_headed =
+                line_before.zip(block.file()).is_some_and(|(line, file)| line.contains_str(&file.name));
             let is_new_file = std::mem::replace(&mut last_file, block.file()) != block.file();
             let stopped_at = match &block.origin {
                 Origin::Lines { file, is_window, .. } => {
@@ -118,7 +152,7 @@ impl<'a> Sheet<'a> {
         if fits {
             self.room -= size;
             self.search_room -= if is_search { size } else { 0 };
-            self.text.extend([line, "\n"]);
+            self.passage.add(&[line, "\n"].concat(), false);
         }
         fits
     }
@@ -166,6 +200,7 @@ impl<'a> Sheet<'a> {
             !name.is_empty() && rows().nth(1).is_some() && rows().all(|rest| rest.is_some_and(is_numbered));
         let mut heading = is_grouped.then(|| format!("{short_name}\n"));
         block.text.lines().position(|line| {
+            self.passage.is_under_name &= !is_grouped || heading.is_some();
             let (start, rest) = match line.strip_prefix(name.as_bytes()) {
                 Some(rest) if is_grouped => {
                     (heading.take().unwrap_or_default(), rest.get(1..).unwrap_or(rest))
@@ -174,7 +209,9 @@ impl<'a> Sheet<'a> {
                 None => (String::new(), line),
             };
             let text = self.row(rest);
-            !self.push(&(start + &text), true)
+            let fits = self.push(&(start + &text), true);
+            self.passage.is_under_name |= is_grouped;
+            !fits
         })
     }
 

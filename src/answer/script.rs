@@ -14,7 +14,11 @@ use crate::tools::scope::{Place, Refusal, Scope};
 
 /// All the text that one call may handle.
 const MOST_BYTES: usize = 512 << 20;
-/// Variables that change nothing in ASCII text.
+/// What a command and a copy of a variable count for, so that a loop that prints nothing ends too.
+const BYTES_OF_A_START: usize = 4 << 10;
+const BYTES_OF_A_NAME: usize = 512;
+/// Variables after which it is unknown what a word means.
+pub const UNSETTLING_VARIABLES: [&str; 4] = ["IFS", "CDPATH", "GLOBIGNORE", "LC_ALL"];
 const LOCALE: [&str; 3] = ["LC_ALL", "LANG", "LC_COLLATE"];
 
 /// What the shell remembers.
@@ -25,6 +29,10 @@ pub struct Memory {
     pub variables: HashMap<String, String>,
     /// Names that the command gave a meaning of its own.
     pub functions: Vec<String>,
+    /// `set -o pipefail`.
+    pub fails_with_any_stage: bool,
+    /// `set -e`.
+    pub stops_on_failure: bool,
 }
 
 pub struct Interpreter<'a> {
@@ -48,8 +56,13 @@ pub struct Job<'a> {
 impl<'a> Interpreter<'a> {
     pub fn new(setting: &'a Setting<'a>, folder: String) -> Self {
         let home = setting.scene.home.clone().map(|home| ("HOME".to_owned(), home));
-        let memory =
-            Memory { folder: Some(folder), variables: home.into_iter().collect(), functions: Vec::new() };
+        let memory = Memory {
+            folder: Some(folder),
+            variables: home.into_iter().collect(),
+            functions: Vec::new(),
+            fails_with_any_stage: false,
+            stops_on_failure: false,
+        };
         Self { setting, memory, remarks: Remarks::default(), settled: Vec::new(), spent: 0 }
     }
 
@@ -64,7 +77,11 @@ impl<'a> Interpreter<'a> {
 
     pub fn spend(&mut self, bytes: usize) -> Result<(), Gap> {
         self.spent += bytes;
-        if self.spent > MOST_BYTES { Err(Gap::Failure) } else { Ok(()) }
+        if self.is_spent() { Err(Gap::Failure) } else { Ok(()) }
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.spent > MOST_BYTES
     }
 
     pub fn variable(&self, name: &str) -> Result<String, Gap> {
@@ -124,9 +141,14 @@ impl<'a> Interpreter<'a> {
         self.remarks.errors.push(format!("{program}: {subject}: {problem}"));
     }
 
+    pub fn saved_memory(&mut self) -> Result<Memory, Gap> {
+        let Memory { variables, functions, .. } = &self.memory;
+        self.spend(variables.values().chain(functions).map(|text| text.len() + BYTES_OF_A_NAME).sum())?;
+        Ok(self.memory.clone())
+    }
+
     pub fn subshell(&mut self, work: impl FnOnce(&mut Self) -> Result<Stream, Gap>) -> Result<Stream, Gap> {
-        let outer = self.memory.clone();
-        self.spend(outer.variables.values().map(String::len).sum())?;
+        let outer = self.saved_memory()?;
         let outcome = work(self);
         self.memory = outer;
         outcome
@@ -162,16 +184,22 @@ impl<'a> Interpreter<'a> {
     }
 
     pub fn pipeline(&mut self, link: &Link) -> Result<Stream, Gap> {
-        let mut output = None;
+        let (mut output, mut any_failed) = (None, false);
         for (index, stage) in link.pipeline.iter().enumerate() {
             let next = link.pipeline.get(index + 1);
             let (input, demand) =
                 (output.take().map(Stream::piped), next.map_or(usize::MAX, programs::demand_of));
             let run = |inner: &mut Self| inner.command(stage, input, demand, next.is_some());
-            output = Some(if link.pipeline.len() == 1 { run(self)? } else { self.subshell(run)? });
+            let printed = if link.pipeline.len() == 1 { run(self)? } else { self.subshell(run)? };
+            any_failed |= printed.has_failed && self.memory.fails_with_any_stage;
+            output = Some(printed);
         }
         let output = output.unwrap_or_default();
-        let has_failed = output.has_failed != link.is_negated;
+        let has_failed = (output.has_failed || any_failed) != link.is_negated;
+        // The later look-ups were asked for too, so they are answered.
+        if has_failed && self.memory.stops_on_failure {
+            self.remarks.notes.push("a command failed, so `set -e` may have stopped the shell here".into());
+        }
         Ok(output.failing_if(has_failed))
     }
 
@@ -206,6 +234,7 @@ impl<'a> Interpreter<'a> {
                 _ => return Err(Gap::Program),
             }
         }
+        self.spend(BYTES_OF_A_START)?;
         let earlier_errors = self.remarks.errors.len();
         let mut printed = match &command.body {
             Body::Simple { assignments, words } => self.simple(assignments, words, input, demand)?,
@@ -239,14 +268,17 @@ impl<'a> Interpreter<'a> {
         input: Option<Stream>,
         demand: usize,
     ) -> Result<Stream, Gap> {
+        let mut in_bytes = false;
         for word in assignments {
             let Some((Part::Bare(start), rest)) = word.split_first() else { return Err(Gap::Word) };
             let (name, start) =
                 start.split_once('=').filter(|(name, _)| shell::is_name(name)).ok_or(Gap::Word)?;
-            if words.is_empty() && name != "IFS" {
+            if words.is_empty() && !UNSETTLING_VARIABLES.contains(&name) {
                 let value = self.joined(start, rest)?;
                 self.memory.variables.insert(name.to_owned(), value);
-            } else if !LOCALE.contains(&name) {
+            } else if LOCALE.contains(&name) && rest.is_empty() && !words.is_empty() {
+                in_bytes |= name != "LC_COLLATE" && !start.to_ascii_lowercase().ends_with("utf-8");
+            } else {
                 return Err(Gap::Word);
             }
         }
@@ -254,7 +286,11 @@ impl<'a> Interpreter<'a> {
         if words.first().is_some_and(|name| self.memory.functions.contains(name)) {
             return Err(Gap::Program);
         }
-        programs::start(self, &words, input, demand)
+        if in_bytes {
+            programs::start_in_bytes(self, &words, input, demand)
+        } else {
+            programs::start(self, &words, input, demand)
+        }
     }
 
     fn compound(&mut self, compound: &Compound, clauses: &[Script]) -> Result<Stream, Gap> {

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::script::{Interpreter, all_within, is_skipped};
+use super::script::{Interpreter, UNSETTLING_VARIABLES, all_within, is_skipped};
 use super::{Attempt, Gap, Piece};
 use crate::shell::{self, Body, Command, Compound, Condition, Link, Part, bare};
 
@@ -23,7 +23,9 @@ pub fn attempt(mut interpreter: Interpreter, command: &str) -> Attempt {
                 interpreter.skip(&link.pipeline);
                 continue;
             }
-            let (settled, memory) = (interpreter.settled.len(), interpreter.memory.clone());
+            let (settled, Ok(memory)) = (interpreter.settled.len(), interpreter.saved_memory()) else {
+                return Attempt { has_failed: true, ..Attempt::default() };
+            };
             let outcome = if chain.in_background { Err(Gap::Program) } else { interpreter.pipeline(link) };
             let remarks = mem::take(&mut interpreter.remarks);
             let is_fallback = has_failed.is_none() && link.runs == Condition::OnFailure;
@@ -52,6 +54,7 @@ pub fn attempt(mut interpreter: Interpreter, command: &str) -> Attempt {
         .not_run
         .extend(fault.map(|_| (vec!["the rest, which cannot be read as Bash".to_owned()], Gap::Program)));
     attempt.has_moved = interpreter.memory.folder.is_some() && interpreter.memory.folder != start;
+    attempt.has_failed = interpreter.is_spent();
     attempt.settled = interpreter.settled;
     attempt
 }
@@ -73,9 +76,10 @@ fn forget_what_it_may_set(interpreter: &mut Interpreter, link: &Link) {
                         None
                     };
                     memory.variables.remove(name.unwrap_or_default());
-                    memory.folder.take_if(|_| name == Some("IFS"));
+                    memory.folder.take_if(|_| name.is_some_and(|name| UNSETTLING_VARIABLES.contains(&name)));
                 }
-                let name = words.first().and_then(|word| bare(word)).unwrap_or_default();
+                let mut names = words.iter().map(|word| bare(word).unwrap_or_default());
+                let name = names.find(|name| !["command", "builtin"].contains(name)).unwrap_or_default();
                 let is_function = memory.functions.iter().any(|own| own == name);
                 memory.folder.take_if(|_| is_function || UNSETTLING.contains(&name));
                 if is_function || SETTING.contains(&name) || name == "eval" {

@@ -67,17 +67,21 @@ pub struct Stream {
     pub has_failed: bool,
     /// The few lines that a limit cut from a sweep. They reach the agent only if nothing else handles the stream.
     pub overflow: Vec<Block>,
+    /// Whether the limit cut nothing but those.
+    pub is_all_told: bool,
     /// The folders of a `tree`, whose map stands in for a listing that is too long. The same holds for it.
     pub mapped: Vec<PathBuf>,
 }
 
 /// A smaller limit asks for a sample, and a larger one guards against a flood.
 const LEAST_GUARD: usize = 10;
+/// Which lines a limit keeps of a sweep depends on the order of files on the disk. If all that any order
+/// could give are at most this many times the limit, they are all given.
+const MOST_PER_GUARD: usize = 4;
 
 /// The lines of a sweep to gather for a limit of `count`, and one more to tell whether there are others.
-/// Which lines the real program would keep depends on its order of files, so a few more are all given.
 pub fn lines_for_limit(count: usize) -> usize {
-    count.saturating_mul(if count < LEAST_GUARD { 1 } else { 3 }).saturating_add(1)
+    count.saturating_mul(if count < LEAST_GUARD { 1 } else { MOST_PER_GUARD + 2 }).saturating_add(1)
 }
 
 /// A line without its newline. A carriage return is text, as it is to the real programs.
@@ -139,10 +143,18 @@ impl Stream {
     /// The first `count` lines of a sweep.
     pub fn limited(&self, count: usize, remarks: &mut Remarks) -> Self {
         let (total, mut kept) = (self.lines().count(), self.retain(true, |number, _| number <= count));
-        remarks.was_cut |= total > count;
+        let mut given = total.min(count);
         if total < lines_for_limit(count) {
-            kept.overflow = self.retain(true, |number, _| number > count).blocks;
+            let is_early = |block: &Block| (0..block.text.lines().count()).map(move |index| index < count);
+            let may_be_kept: Vec<bool> = self.blocks.iter().flat_map(is_early).collect();
+            let others = self.retain(true, |number, _| number > count && may_be_kept[number - 1]);
+            if given + others.lines().count() <= count.saturating_mul(MOST_PER_GUARD) {
+                given += others.lines().count();
+                kept.overflow = others.blocks;
+            }
         }
+        kept.is_all_told = given == total;
+        remarks.was_cut |= total > count;
         kept
     }
 

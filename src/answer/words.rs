@@ -3,10 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use globset::{GlobBuilder, GlobSet};
-
 use super::Gap;
 use super::script::Interpreter;
+use super::wildcard::name_pattern;
 use crate::effects::braces::{self, Atom};
 use crate::shell::{Part, Word};
 
@@ -47,22 +46,6 @@ impl Fields {
             }
         }
     }
-}
-
-/// A pattern of `fnmatch`: `*` crosses a `/`, and braces are plain text.
-pub fn name_pattern(pattern: &str, ignores_case: bool) -> Result<GlobSet, Gap> {
-    let mut plain = String::new();
-    let mut letters = pattern.chars();
-    while let Some(letter) = letters.next() {
-        match letter {
-            '\\' => plain.extend([letter].into_iter().chain(letters.next())),
-            '{' | '}' => plain.extend(['[', letter, ']']),
-            '*' if plain.ends_with('*') && !plain.ends_with("\\*") => {}
-            _ => plain.push(letter),
-        }
-    }
-    let glob = GlobBuilder::new(&plain).case_insensitive(ignores_case).backslash_escape(true).build();
-    glob.ok().filter(|_| !pattern.contains("[:")).and_then(|glob| GlobSet::new([glob]).ok()).ok_or(Gap::Word)
 }
 
 impl Interpreter<'_> {
@@ -183,10 +166,7 @@ impl Interpreter<'_> {
                     reached += 1;
                 }
             } else if component.contains(['*', '?', '[', '\\']) {
-                // An unclosed bracket is plain text to the shell.
-                let Ok(pattern) = name_pattern(component, false) else {
-                    return if component.contains("[:") { Err(Gap::Word) } else { Ok(Vec::new()) };
-                };
+                let pattern = name_pattern(component, false)?;
                 let fits = |name: &String| {
                     pattern.is_match(name) && (component.starts_with('.') || !name.starts_with('.'))
                 };
@@ -204,7 +184,8 @@ impl Interpreter<'_> {
         for path in paths {
             match self.place(&path) {
                 Ok(Ok(_)) => found.push(path),
-                Ok(Err(_)) => {}
+                // A link that leads nowhere is a name too.
+                Ok(Err(_)) => found.extend(self.path(&path)?.is_symlink().then_some(path)),
                 Err(Gap::Forbidden) => self.remarks.left_out.forbidden += 1,
                 Err(gap) => return Err(gap),
             }

@@ -3,6 +3,23 @@
 /// Keeps a text full of unclosed brackets from being searched again and again.
 pub const LONGEST_BRACKET: usize = 256;
 
+/// What grep's classes hold in UTF-8 text. Here the named ones hold only ASCII, and `\s` the no-break
+/// spaces too. Advice takes only the first four, which are short.
+const CLASSES: [(&str, &str); 12] = [
+    ("[:alpha:]", r"\p{Alpha}"),
+    ("[:alnum:]", r"\p{Alpha}\d"),
+    ("[:upper:]", r"\p{Upper}"),
+    ("[:lower:]", r"\p{Lower}"),
+    (r"\s", r"[\s--\x85\xa0\u2007\u202f]"),
+    (r"\S", r"[\S\x85\xa0\u2007\u202f]"),
+    ("[:space:]", r"[\s--\x85\xa0\u2007\u202f]"),
+    ("[:blank:]", r"[\t\p{Zs}--\xa0\u2007\u202f]"),
+    ("[:cntrl:]", r"\p{Cc}\u2028\u2029"),
+    ("[:print:]", r"[^\p{Cc}\p{Cn}\u2028\u2029]"),
+    ("[:graph:]", r"[^\p{Cc}\p{Cn}\s]\xa0\u2007\u202f"),
+    ("[:punct:]", r"[^\p{Cc}\p{Cn}\s\p{Alpha}\d]\xa0\u2007\u202f"),
+];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialect {
     /// `\|`, `\(` and `\+` are operators, and the bare characters are text.
@@ -17,16 +34,21 @@ pub fn start_of(pattern: &str) -> &str {
 
 /// The nearest regex, for advice.
 pub fn translate(pattern: &str, dialect: Dialect) -> String {
-    translation(start_of(pattern), dialect).0
+    translation(start_of(pattern), dialect, &CLASSES[..4]).0
 }
 
 /// The regex that matches the same lines, unless the pattern has something on which greps disagree.
 pub fn exactly(pattern: &str, dialect: Dialect) -> Option<String> {
-    let (regex, is_exact) = translation(pattern, dialect);
+    let (regex, is_exact) = translation(pattern, dialect, &CLASSES);
     is_exact.then_some(regex)
 }
 
-fn translation(pattern: &str, dialect: Dialect) -> (String, bool) {
+/// Replaces an escape such as `\t`, except where its backslash is itself escaped.
+pub fn replace_escape(pattern: &str, escape: &str, text: &str) -> String {
+    pattern.split(r"\\").map(|piece| piece.replace(escape, text)).collect::<Vec<_>>().join(r"\\")
+}
+
+fn translation(pattern: &str, dialect: Dialect, classes: &[(&str, &str)]) -> (String, bool) {
     const SWAPPED: &str = "|(){}+?";
     let is_basic = dialect == Dialect::Basic;
     let (mut out, mut rest) = (String::new(), pattern);
@@ -72,12 +94,17 @@ fn translation(pattern: &str, dialect: Dialect) -> (String, bool) {
             Some(length) => {
                 is_exact &= !whole.starts_with("[:")
                     && !["--", "[.", "[="].iter().any(|odd| whole[1..length].contains(odd));
-                push_bracket(&mut out, &whole[..length]);
+                push_bracket(&mut out, &whole[..length], classes);
                 rest = &whole[length..];
             }
             None if is_operator => out.extend(
                 [character].into_iter().chain((character == '{' && rest.starts_with(',')).then_some('0')),
             ),
+            None if let Some((_, class)) =
+                classes.iter().find(|(name, _)| is_escaped && whole.starts_with(name)) =>
+            {
+                out.push_str(class)
+            }
             None if is_escaped && "wWsSbB<>123456789".contains(character) => out.extend(['\\', character]),
             None if "\\.+*?()|[]{}^$".contains(character) => {
                 is_exact &= first != '[' && !(is_basic && is_escaped && character == '{');
@@ -108,13 +135,7 @@ pub fn bracket_length(text: &str) -> Option<usize> {
 }
 
 /// In POSIX brackets a backslash and `[` are plain characters.
-fn push_bracket(out: &mut String, bracket: &str) {
-    const LETTERS: [(&str, &str); 4] = [
-        ("[:alpha:]", r"\p{Alpha}"),
-        ("[:alnum:]", r"\p{Alpha}\d"),
-        ("[:upper:]", r"\p{Upper}"),
-        ("[:lower:]", r"\p{Lower}"),
-    ];
+fn push_bracket(out: &mut String, bracket: &str, classes: &[(&str, &str)]) {
     let mut escaped = String::new();
     for (at, character) in bracket.char_indices() {
         let starts_class = bracket[at..].starts_with("[:");
@@ -123,8 +144,8 @@ fn push_bracket(out: &mut String, bracket: &str) {
         }
         escaped.push(character);
     }
-    // Here the named classes hold only ASCII.
-    out.push_str(&LETTERS.iter().fold(escaped, |text, (class, all)| text.replace(class, all)));
+    let named = classes.iter().filter(|(name, _)| name.starts_with('['));
+    out.push_str(&named.fold(escaped, |text, (class, all)| text.replace(class, all)));
 }
 
 /// The glob for a regex that ends in a fixed suffix, as `\.nim$` does.

@@ -12,6 +12,9 @@ use crate::policy::lock::Level;
 use crate::policy::{Finding, Rule};
 use crate::tools::scope::{Refusal, Scope};
 
+/// A longer call is a program, and is not answered.
+const MOST_SEGMENTS: usize = 1_000;
+
 /// What answering needs from outside. It is gathered only for a call that the lock stops.
 pub struct Surroundings {
     /// An error if the host's rules cannot be read.
@@ -117,6 +120,9 @@ impl Judge<'_> {
         setting: &Setting,
     ) -> Result<(String, Attempt), Gap> {
         let Judgement { segments, stopped, .. } = judgement;
+        if segments.len() > MOST_SEGMENTS {
+            return Err(Gap::Failure);
+        }
         let is_dump = |finding: &&Finding| {
             finding.rule == Rule::Compiler
                 || matches!(&finding.effect, Some(Effect::Read(reading)) if reading.kind == ReadKind::Dump)

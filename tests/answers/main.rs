@@ -2,6 +2,7 @@
 
 mod against_programs;
 mod calls;
+mod corners;
 mod forbidden;
 mod generate;
 #[allow(dead_code)]

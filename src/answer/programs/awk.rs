@@ -10,10 +10,12 @@ use super::{Outcome, scan};
 use crate::answer::Gap;
 use crate::answer::script::{Interpreter, Job};
 use crate::answer::stream::content;
+use crate::effects::options::Args;
 use crate::effects::pattern::{Dialect, bracket_length, exactly};
 use crate::shell::{is_name, unescape};
 
-const TOKEN: &str = r#"^(?:"(?:[^"\\]|\\[tn"\\])*"|/(?:[^/\\\n]|\\.)+/|\$?\w+|&&|\|\||[<>=!]=|[<>=!{},;\n])"#;
+const TOKEN: &str =
+    r#"^(?:"(?:[^"\\]|\\[tn"\\])*"|/(?:[^/\\\n]|\\.)+/|\$?[0-9A-Z_a-z]+|&&|\|\||[<>=!]=|[<>=!{},;\n])"#;
 
 enum Test {
     Matches(Regex),
@@ -48,13 +50,13 @@ struct Rule {
 }
 
 pub fn awk(shell: &mut Interpreter, job: Job) -> Outcome {
-    let args = scan(job.arguments, "-F=")?;
+    let args = scan(job.arguments, "-F= -v=")?;
     let (script, names) = args.operands.split_first().ok_or(Gap::Option)?;
     let separator = args.value(&["-F"]).map(|separator| separator.as_bytes());
     let is_plain = separator.is_none_or(|own| own.len() == 1 && !b" t\\".contains(&own[0]))
         && !names.iter().any(|name| name.contains('='));
-    let mut rules =
-        tokens(script).filter(|_| is_plain).and_then(|tokens| Parser(&tokens).rules()).ok_or(Gap::Option)?;
+    let tokens = tokens(script).filter(|_| is_plain).and_then(|tokens| with_constants(tokens, &args));
+    let mut rules = tokens.and_then(|tokens| Parser(&tokens).rules()).ok_or(Gap::Option)?;
     let is_window = script.contains("NR") && script.contains(['<', '='])
         || script.contains("exit")
         || rules.iter().any(|rule| rule.to.is_some());
@@ -116,6 +118,25 @@ fn tokens(script: &str) -> Option<Vec<&str>> {
         rest = after.trim_start_matches([' ', '\t']);
     }
     Some(tokens)
+}
+
+/// Puts in the numbers that `-v` names. With one input, `FNR` is `NR`.
+fn with_constants<'a>(mut tokens: Vec<&'a str>, args: &'a Args) -> Option<Vec<&'a str>> {
+    let mut constants: HashMap<&str, &str> =
+        HashMap::from_iter((args.operands.len() <= 2).then_some(("FNR", "NR")));
+    for given in args.values(&["-v"]) {
+        let is_number = |(name, digits): &(&str, &str)| is_own_variable(name) && is_decimal(digits);
+        constants.extend([given.split_once('=').filter(is_number)?]);
+    }
+    tokens.iter_mut().for_each(|token| *token = constants.get(token).unwrap_or(token));
+    let is_odd_number =
+        |token: &&str| token.starts_with(|first: char| first.is_ascii_digit()) && !is_decimal(token);
+    (!tokens.iter().any(is_odd_number)).then_some(tokens)
+}
+
+/// Some awks read `010` as octal.
+fn is_decimal(digits: &str) -> bool {
+    digits.parse::<u32>().is_ok_and(|number| number.to_string() == digits)
 }
 
 struct Parser<'a>(&'a [&'a str]);
@@ -200,11 +221,9 @@ impl<'a> Parser<'a> {
             "print" => {
                 let mut items = Vec::new();
                 while !self.is_at_end() {
-                    items.push(if self.take(&[","]).is_some() {
-                        Printed::Text(" ".into())
-                    } else {
-                        self.item()?
-                    });
+                    let follows_comma = !items.is_empty() && self.take(&[","]).is_some();
+                    items.extend(follows_comma.then(|| Printed::Text(" ".into())));
+                    items.push(self.item()?);
                 }
                 items.push(Printed::Text("\n".into()));
                 Statement::Print(items)

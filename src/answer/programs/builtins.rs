@@ -1,12 +1,14 @@
 //! What stands between look-ups, and the programs that only start another.
 
-use super::{MOST_OPTIONS, Outcome, checked, number, start, strings};
+use super::{MOST_OPTIONS, Outcome, checked, number, start, start_in_bytes, strings};
 use crate::answer::Gap;
 use crate::answer::script::{Interpreter, Job};
 use crate::answer::stream::Stream;
 use crate::call::path;
 use crate::effects::options::Args;
 use crate::shell::unescape;
+
+const LONGEST_TEXT: usize = 16 << 20;
 
 pub fn builtin(shell: &mut Interpreter, name: &str, job: Job) -> Outcome {
     let words = strings(job.arguments);
@@ -23,10 +25,11 @@ pub fn builtin(shell: &mut Interpreter, name: &str, job: Job) -> Outcome {
         ("echo", ["-e", rest @ ..]) if !is_flag(rest) => Ok(Stream::of_lines([unescaped(&rest.join(" "))?])),
         ("echo", rest) if !is_flag(rest) => Ok(Stream::of_lines([rest.join(" ")])),
         ("printf", ["--", format, rest @ ..] | [format, rest @ ..]) => printf(format, rest),
-        // These only make a script stop sooner.
         ("set", [flags] | [flags, "pipefail"])
             if flags.strip_prefix('-').is_some_and(|own| own.chars().all(|flag| "euo".contains(flag))) =>
         {
+            shell.memory.fails_with_any_stage |= typed.len() == 2;
+            shell.memory.stops_on_failure |= flags.contains('e');
             Ok(Stream::default())
         }
         ("test", [kind, path]) | ("[", [kind, path, "]"]) if ["-e", "-f", "-d"].contains(kind) => {
@@ -34,10 +37,11 @@ pub fn builtin(shell: &mut Interpreter, name: &str, job: Job) -> Outcome {
                 shell.place(path)?.is_ok_and(|place| *kind == "-e" || place.is_folder == (*kind == "-d"));
             Ok(Stream::default().failing_if(!is_so))
         }
+        ("builtin", ["cd", folder]) if !folder.starts_with('-') => cd(shell, folder),
         ("command" | "env" | "nice", [next, ..]) if !next.starts_with('-') && !next.contains('=') => {
             skipping(0, shell, job)
         }
-        ("env", ["LC_ALL=C", _, ..]) => skipping(1, shell, job),
+        ("env", ["LC_ALL=C", _, ..]) => start_in_bytes(shell, &words[1..], job.input, job.demand),
         ("timeout", [time, _, ..]) if time.starts_with(|first: char| first.is_ascii_digit()) => {
             skipping(1, shell, job)
         }
@@ -67,6 +71,9 @@ fn printf(format: &str, values: &[&str]) -> Outcome {
     let pieces: Vec<&str> = format.split("%s").collect();
     if pieces.iter().any(|piece| piece.contains('%')) || format.starts_with("-v") {
         return Err(Gap::Option);
+    }
+    if format.len().saturating_mul(values.len()) > LONGEST_TEXT {
+        return Err(Gap::Failure);
     }
     let (mut text, mut values) = (String::new(), values.iter().peekable());
     loop {
@@ -116,7 +123,9 @@ pub fn xargs(shell: &mut Interpreter, job: Job) -> Outcome {
         };
         // With no item, `rg` would search the whole folder and `grep` an empty input.
         let input = (batch.is_empty() && words[0] != "rg").then(Stream::default);
-        printed.append(shell.subshell(|inner| start(inner, &words, input, job.demand))?);
+        let output = shell.subshell(|inner| start(inner, &words, input, job.demand))?;
+        shell.spend(output.size())?;
+        printed.append(output);
         has_failed |= printed.has_failed;
     }
     Ok(printed.failing_if(has_failed))

@@ -14,6 +14,7 @@ use crate::answer::{Gap, imagined};
 use crate::call::Text;
 
 pub const USUAL_LINES: usize = 10;
+const LONGEST_SEPARATOR: usize = 20;
 const LARGEST_FILE: u64 = 64 << 20;
 
 /// The first `most_lines` of a file, or `None` after the program's complaint.
@@ -153,10 +154,16 @@ pub fn nl(shell: &mut Interpreter, job: Job) -> Outcome {
         Some("a") => true,
         _ => return Err(Gap::Option),
     };
-    let width = number(&args, &["-w"])?.unwrap_or(6).min(100);
+    let width = Some(number(&args, &["-w"])?.unwrap_or(6))
+        .filter(|width| (1..100).contains(width))
+        .ok_or(Gap::Option)?;
     let (separator, mut next) =
         (args.value(&["-s"]).map_or("\t", Text::as_str), number(&args, &["-v"])?.unwrap_or(1));
     let text = line_inputs(shell, "nl", &args.operands, job)?;
+    // A line of `\:` starts a new page.
+    if separator.len() > LONGEST_SEPARATOR || text.lines().any(|line| line.starts_with(b"\\:")) {
+        return Err(Gap::Option);
+    }
     let numbered = text.edit(false, |_, line, out| {
         if counts_empty || !content(line).is_empty() {
             let _ = write!(out, "{next:width$}{separator}");
@@ -176,6 +183,9 @@ pub fn end(shell: &mut Interpreter, program: &str, job: Job) -> Outcome {
     let typed = args.value(&["-n", "-#", "-c"]).map(Text::as_str);
     let digits = typed.map(|typed| typed.strip_prefix(['+', '-']).unwrap_or(typed));
     let count = digits.map_or(Ok(USUAL_LINES), str::parse).map_err(|_| Gap::Option)?;
+    if args.operands.iter().any(|name| name.as_str() == "-" || name.starts_with('+')) {
+        return Err(Gap::Option);
+    }
     let is_head = program == "head";
     let is_turned = typed.is_some_and(|typed| typed.starts_with(if is_head { '-' } else { '+' }));
     let counts_bytes = super::last_of(&args, &["-n", "-#", "-c"]) == Some("-c");

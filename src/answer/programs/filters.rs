@@ -108,11 +108,13 @@ pub fn cut(shell: &mut Interpreter, job: Job) -> Outcome {
         let (first, last) = typed.split_once('-').unwrap_or((typed, typed));
         let end =
             |digits: &str, open: usize| if digits.is_empty() { Some(open) } else { digits.parse().ok() };
-        Some(end(first, 1)?..=end(last, usize::MAX)?).filter(|range| {
-            *range.start() > 0 && !range.is_empty() && typed.len() > usize::from(first != last)
-        })
+        Some(end(first, 1)?..=end(last, usize::MAX)?)
+            .filter(|range| *range.start() > 0 && !range.is_empty() && !typed.trim_matches('-').is_empty())
     };
-    let list = args.value(&["-c", "-f"]).filter(|_| args.has("-c") != args.has("-f")).ok_or(Gap::Option)?;
+    let list = args
+        .value(&["-c", "-f"])
+        .filter(|_| args.has("-c") != args.has_any(&["-f", "-d"]))
+        .ok_or(Gap::Option)?;
     let ranges: Vec<RangeInclusive<usize>> =
         list.split(',').map(range).collect::<Option<_>>().ok_or(Gap::Option)?;
     let is_wanted = |index: usize| ranges.iter().any(|range| range.contains(&(index + 1)));

@@ -1,30 +1,29 @@
 //! find, with tests of names, paths and kinds.
 
 use std::fs::{self, FileType};
+use std::mem::take;
 use std::path::Path;
-
-use globset::GlobSet;
 
 use super::search::Root;
 use super::{Outcome, start};
 use crate::answer::Gap;
 use crate::answer::script::{Interpreter, Job};
-use crate::answer::stream::Stream;
-use crate::answer::words::name_pattern;
+use crate::answer::stream::{Origin, Stream};
+use crate::answer::wildcard::{Wildcard, name_pattern};
 use crate::call::{Text, path};
 use crate::tools::traversal::{Entry, Sight, Wanted};
 
 const MOST_WORDS: usize = 400;
 
 enum Test {
-    Name(GlobSet),
-    Path(GlobSet),
+    Name(Wildcard),
+    Path(Wildcard),
     Kind(String),
     Empty,
     Always,
     Prune,
-    /// The one action, whichever it is.
-    Act,
+    /// The index of an action.
+    Act(usize),
     Not(Box<Test>),
     All(Vec<Test>),
     Any(Vec<Test>),
@@ -45,7 +44,7 @@ struct Candidate<'a> {
 
 #[derive(Default)]
 struct Verdict {
-    acts: bool,
+    actions: Vec<usize>,
     prunes: bool,
 }
 
@@ -63,8 +62,12 @@ impl Test {
             }
             Self::Empty => kind.is_file() && real.metadata().is_ok_and(|facts| facts.len() == 0),
             Self::Always => true,
-            Self::Prune | Self::Act => {
-                *(if matches!(self, Self::Act) { &mut verdict.acts } else { &mut verdict.prunes }) = true;
+            Self::Prune => {
+                verdict.prunes = true;
+                true
+            }
+            Self::Act(index) => {
+                verdict.actions.push(*index);
                 true
             }
             Self::Not(test) => !test.holds(candidate, verdict),
@@ -76,7 +79,7 @@ impl Test {
 
 struct Parser<'a> {
     words: &'a [Text],
-    action: Option<Action>,
+    actions: Vec<Action>,
     depths: (usize, usize),
 }
 
@@ -128,8 +131,8 @@ impl<'a> Parser<'a> {
                 *(if name == "-mindepth" { &mut self.depths.0 } else { &mut self.depths.1 }) = depth;
                 Test::Always
             }
-            "-print" => self.act(Action::Print(b'\n'))?,
-            "-print0" => self.act(Action::Print(0))?,
+            "-print" => self.act(Action::Print(b'\n')),
+            "-print0" => self.act(Action::Print(0)),
             "-exec" => {
                 let length = self
                     .words
@@ -143,21 +146,22 @@ impl<'a> Parser<'a> {
                     return Err(Gap::Option);
                 }
                 self.words = &[];
-                self.act(Action::Run(super::strings(command), is_batch))?
+                self.act(Action::Run(super::strings(command), is_batch))
             }
             _ => return Err(Gap::Option),
         })
     }
 
-    fn act(&mut self, action: Action) -> Result<Test, Gap> {
-        if self.action.replace(action).is_some() { Err(Gap::Option) } else { Ok(Test::Act) }
+    fn act(&mut self, action: Action) -> Test {
+        self.actions.push(action);
+        Test::Act(self.actions.len() - 1)
     }
 }
 
 pub fn find(shell: &mut Interpreter, job: Job) -> Outcome {
     let count = job.arguments.iter().take_while(|word| !word.starts_with(['-', '(', '!'])).count();
     let (names, words) = job.arguments.split_at(count);
-    let mut parser = Parser { words, action: None, depths: (0, usize::MAX) };
+    let mut parser = Parser { words, actions: Vec::new(), depths: (0, usize::MAX) };
     let mut test = match words.len() {
         0 => Test::Always,
         1..=MOST_WORDS => {
@@ -165,38 +169,48 @@ pub fn find(shell: &mut Interpreter, job: Job) -> Outcome {
         }
         _ => return Err(Gap::Option),
     };
-    if parser.action.is_none() {
-        test = Test::All(vec![test, Test::Act]);
+    if parser.actions.is_empty() {
+        test = Test::All(vec![test, parser.act(Action::Print(b'\n'))]);
     }
-    let action = parser.action.unwrap_or(Action::Print(b'\n'));
-    let demand = if action == Action::Print(b'\n') { job.demand } else { usize::MAX };
+    let only_prints = parser.actions.iter().all(|action| *action == Action::Print(b'\n'));
+    let demand = if only_prints { job.demand } else { usize::MAX };
     let names: Vec<&str> = names.iter().map(Text::as_str).chain(names.is_empty().then_some(".")).collect();
     let (roots, mut found) = (shell.roots("find", &names)?, Vec::new());
     let out_of_view = shell.remarks.left_out.wanted_out_of_view();
     for root in &roots {
-        walk(shell, root, &test, parser.depths, demand, &mut found)?;
+        walk(shell, root, &test, &parser, demand, &mut found)?;
     }
     // All that was asked for is hidden or ignored.
     if found.is_empty() && shell.remarks.left_out.wanted_out_of_view() > out_of_view {
         return Err(Gap::OutOfView);
     }
-    let mut printed = Stream::default();
-    match action {
-        Action::Print(end) => {
-            printed =
-                Stream::of_text(bstr::concat(found.iter().map(|name| [name.as_bytes(), &[end]].concat())))
-        }
-        Action::Run(command, true) if !found.is_empty() => {
-            printed = start(shell, &[&command[..command.len() - 1], &found].concat(), None, usize::MAX)?;
-        }
-        Action::Run(command, _) => {
-            for name in &found {
-                let words: Vec<String> = command.iter().map(|word| word.replace("{}", name)).collect();
-                printed.append(start(shell, &words, None, usize::MAX)?.failing_if(false));
+    let mut printed = act(shell, &parser.actions, found)?;
+    printed.has_failed |= roots.len() < names.len();
+    Ok(printed)
+}
+
+/// A name, and the indexes of the actions that it came to.
+type Found = (String, Vec<usize>);
+
+fn act(shell: &mut Interpreter, actions: &[Action], found: Vec<Found>) -> Outcome {
+    let (mut printed, mut listed, mut batch) = (Stream::default(), Vec::new(), Vec::new());
+    for (name, indexes) in &found {
+        for index in indexes {
+            match &actions[*index] {
+                Action::Print(end) => listed.extend(name.bytes().chain([*end])),
+                Action::Run(_, true) => batch.push(name.clone()),
+                Action::Run(command, false) => {
+                    let words: Vec<String> = command.iter().map(|word| word.replace("{}", name)).collect();
+                    printed.push(Origin::Other, take(&mut listed));
+                    printed.append(start(shell, &words, None, usize::MAX)?.failing_if(false));
+                }
             }
         }
     }
-    printed.has_failed |= roots.len() < names.len();
+    printed.push(Origin::Other, listed);
+    if let Some(Action::Run(command, _)) = actions.last().filter(|_| !batch.is_empty()) {
+        printed.append(start(shell, &[&command[..command.len() - 1], &batch].concat(), None, usize::MAX)?);
+    }
     Ok(printed)
 }
 
@@ -204,29 +218,39 @@ fn walk(
     shell: &mut Interpreter,
     root: &Root,
     test: &Test,
-    depths: (usize, usize),
+    parser: &Parser,
     demand: usize,
-    found: &mut Vec<String>,
+    found: &mut Vec<Found>,
 ) -> Result<(), Gap> {
     if shell.imagines() {
-        found.push(format!("{}/*", root.name));
+        found.push((format!("{}/*", root.name), (0..parser.actions.len()).collect()));
         return Ok(());
     }
-    let wanted = |name: &str, real: &Path, kind: FileType, depth: usize| {
+    let (least, most) = parser.depths;
+    let verdict_on = |name: &str, real: &Path, kind: FileType, depth: usize| {
         let mut verdict = Verdict::default();
-        if depth >= depths.0 {
+        if depth >= least {
             test.holds(&Candidate { name, real, kind }, &mut verdict);
         }
-        Wanted { itself: verdict.acts, below: !verdict.prunes && depth < depths.1 }
+        Verdict { prunes: verdict.prunes || depth >= most, ..verdict }
     };
     // A link that is named without a last slash is not followed.
     let kind = fs::symlink_metadata(shell.path(&root.name)?).map_err(|_| Gap::Failure)?.file_type();
-    let top = wanted(&path::slashed(&root.name), &root.place.real, kind, 0);
-    found.extend(top.itself.then(|| root.name.clone()));
-    if top.below && kind.is_dir() {
-        let wants = |entry: &Entry| wanted(&root.name_of(&entry.path), &entry.path, entry.kind, entry.depth);
+    let top = verdict_on(&path::slashed(&root.name), &root.place.real, kind, 0);
+    found.extend((!top.actions.is_empty()).then(|| (root.name.clone(), top.actions)));
+    if !top.prunes && kind.is_dir() {
+        let verdict_of = |name: &str, entry: &Entry| verdict_on(name, &entry.path, entry.kind, entry.depth);
+        let wants = |entry: &Entry| {
+            let verdict = verdict_of(&root.name_of(&entry.path), entry);
+            Wanted { itself: !verdict.actions.is_empty(), below: !verdict.prunes }
+        };
+        let with_actions = |entry: Entry| {
+            let name = root.name_of(&entry.path);
+            let actions = if parser.actions.len() == 1 { vec![0] } else { verdict_of(&name, &entry).actions };
+            (name, actions)
+        };
         shell.sweep(root, Sight::Project, wants, |entries| {
-            found.extend(entries.take(demand).map(|entry| root.name_of(&entry.path)))
+            found.extend(entries.take(demand).map(with_actions))
         })?;
     }
     Ok(())

@@ -2,16 +2,15 @@
 
 use std::path::Path;
 
-use globset::GlobSet;
-
-use super::search::{Searching, Style};
+use super::search::{Root, Searching, Style};
 use super::{Outcome, last_of, number, scan};
 use crate::answer::Gap;
 use crate::answer::script::{Interpreter, Job};
-use crate::answer::words::name_pattern;
+use crate::answer::stream::Stream;
+use crate::answer::wildcard::{Wildcard, name_pattern};
 use crate::call::Report;
 use crate::effects::options::Args;
-use crate::effects::pattern::{Dialect, exactly};
+use crate::effects::pattern::{Dialect, exactly, replace_escape};
 use crate::tools::finder::{Case, Manner, Search};
 use crate::tools::traversal::{Entry, Sight};
 
@@ -49,7 +48,7 @@ pub fn grep(shell: &mut Interpreter, program: &str, job: Job) -> Outcome {
     let has_many = names.len() > 1 || roots.iter().any(|root| root.place.is_folder);
     roots.retain(|root| {
         let tails = || std::iter::successors(Some(&*root.name), |name| Some(name.split_once('/')?.1));
-        let is_named = |glob: &GlobSet| tails().any(|tail| glob.is_match(tail));
+        let is_named = |glob: &Wildcard| tails().any(|tail| glob.is_match(tail));
         (is_recursive || !root.place.is_folder)
             && (root.name.is_empty() || filter.passes(root.place.is_folder, is_named))
     });
@@ -62,12 +61,14 @@ pub fn grep(shell: &mut Interpreter, program: &str, job: Job) -> Outcome {
     if style.parts_runs && search.before + search.after == 0 || names.len() > 1 && names.contains(&"-") {
         return Err(Gap::Option);
     }
-    let searching = Searching::new(shell, "grep", search, style, job.demand)?;
+    let Some(searching) = Searching::new(shell, "grep", search, style, job.demand)? else {
+        return if reads_input && job.input.is_none() { Err(Gap::Option) } else { Ok(Stream::default()) };
+    };
     let mut printed = if reads_input {
         searching.input(shell, &job.input.ok_or(Gap::Option)?, "(standard input)")?
     } else {
         let links = std::sync::atomic::AtomicBool::new(false);
-        let passes = |entry: &Entry| {
+        let passes = |_: &Root, entry: &Entry| {
             let name = Path::new(entry.path.file_name().unwrap_or_default());
             links.fetch_or(entry.kind.is_symlink(), std::sync::atomic::Ordering::Relaxed);
             filter.passes(entry.kind.is_dir(), |glob| glob.is_match(name))
@@ -111,7 +112,9 @@ pub(super) fn shared_search(args: &Args) -> Result<Search, Gap> {
         is_inverted: args.has("-v"),
         before: number(args, &["-B"])?.or(around).unwrap_or(0),
         after: number(args, &["-A"])?.or(around).unwrap_or(0),
-        most_per_file: number(args, &["-m"])?,
+        most_per_file: number(args, &["-m"])?
+            .map(|most| (most > 0).then_some(most).ok_or(Gap::Option))
+            .transpose()?,
         ..Search::default()
     })
 }
@@ -126,10 +129,12 @@ fn regexes(program: &str, args: &Args, patterns: &[&str]) -> Result<Vec<String>,
     let (syntax, None) = (syntaxes.next(), syntaxes.next()) else { return Err(Gap::Option) };
     let regex = |pattern: &str| match syntax {
         Some("-F") => Some(regex::escape(pattern)),
+        // With `-i`, these classes take letters that have no case too.
+        _ if args.has("-i") && ["[:upper:]", "[:lower:]"].iter().any(|class| pattern.contains(class)) => None,
         // Of two matches that start at one place, Perl takes the first and the other dialects the longest.
         Some("-P") if patterns.len() > 1 => None,
         Some("-P") if args.has("-o") && (pattern.contains('|') || pattern.contains('?')) => None,
-        Some("-P") => Some(pattern.to_owned())
+        Some("-P") => Some(replace_escape(pattern, r"\d", "[0-9]"))
             .filter(|_| !["\\<", "\\>", "++", "*+", "&&"].iter().any(|odd| pattern.contains(odd))),
         Some("-E") => exactly(pattern, Dialect::Extended),
         _ => exactly(pattern, Dialect::Basic),
@@ -144,8 +149,8 @@ fn regexes(program: &str, args: &Args, patterns: &[&str]) -> Result<Vec<String>,
 
 /// `--include` and `--exclude` in order, each with whether it includes, and `--exclude-dir`.
 struct Filter {
-    files: Vec<(GlobSet, bool)>,
-    folders: Vec<GlobSet>,
+    files: Vec<(Wildcard, bool)>,
+    folders: Vec<Wildcard>,
 }
 
 impl Filter {
@@ -163,7 +168,7 @@ impl Filter {
     }
 
     /// The last glob that matches decides. If none does, a file passes unless the first one includes.
-    fn passes(&self, is_folder: bool, matches: impl Fn(&GlobSet) -> bool) -> bool {
+    fn passes(&self, is_folder: bool, matches: impl Fn(&Wildcard) -> bool) -> bool {
         if is_folder {
             return !self.folders.iter().any(matches);
         }

@@ -1,18 +1,22 @@
 //! ls, tree and fd.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use regex::bytes::RegexBuilder;
 
+use super::ripgrep::is_seen_by_ripgrep;
 use super::{Outcome, number, scan};
 use crate::answer::Gap;
 use crate::answer::script::{Interpreter, Job};
 use crate::answer::stream::Stream;
-use crate::answer::words::name_pattern;
+use crate::answer::wildcard::name_pattern;
 use crate::call::Text;
 use crate::effects::options::Args;
 use crate::environment::is_hidden;
 use crate::tools::traversal::{Entry, Sight, Wanted};
+
+const FD_IGNORES: &str = ".fdignore";
 
 fn operands<'a>(args: &'a Args) -> Vec<&'a str> {
     args.operands.iter().map(|name| name.as_str()).collect()
@@ -33,6 +37,7 @@ pub fn ls(shell: &mut Interpreter, job: Job) -> Outcome {
         match shell.place(name)? {
             Ok(place) if place.is_folder && !args.has("-d") => folders.push(name),
             Ok(_) => lines.push(name.to_string()),
+            Err(_) if shell.path(name)?.is_symlink() => lines.push(name.to_string()),
             Err(error) => {
                 shell.complain("ls", &format!("cannot access '{name}'"), &error.to_string());
                 has_failed = true;
@@ -43,12 +48,11 @@ pub fn ls(shell: &mut Interpreter, job: Job) -> Outcome {
         if names.len() > 1 {
             lines.extend((!lines.is_empty()).then(String::new).into_iter().chain([format!("{folder}:")]));
         }
-        lines.extend([".", ".."].into_iter().filter(|_| args.has("-a")).map(String::from));
-        for name in shell
-            .names_in(folder)?
-            .into_iter()
-            .filter(|name| args.has_any(&["-a", "-A"]) || !name.starts_with('.'))
-        {
+        let (mut entries, hidden) = (shell.names_in(folder)?, super::last_of(&args, &["-a", "-A"]));
+        entries.retain(|name| hidden.is_some() || !name.starts_with('.'));
+        entries.extend([".", ".."].into_iter().filter(|_| hidden == Some("-a")).map(String::from));
+        entries.sort_unstable();
+        for name in entries {
             match shell.place(&format!("{folder}/{name}")) {
                 Err(Gap::Forbidden) => shell.remarks.left_out.forbidden += 1,
                 _ => lines.push(name),
@@ -106,6 +110,7 @@ pub fn fd(shell: &mut Interpreter, job: Job) -> Outcome {
     if !kinds.iter().all(|kind| ["f", "file", "d", "directory"].contains(kind))
         || !args.values(&["-E"]).all(|glob| is_plain(glob))
         || pattern.contains('/')
+        || (args.has("-g") && args.has("-F"))
     {
         return Err(Gap::Option);
     }
@@ -127,8 +132,10 @@ pub fn fd(shell: &mut Interpreter, job: Job) -> Outcome {
     let unwanted: Vec<_> =
         args.values(&["-E"]).map(|glob| name_pattern(glob, false)).collect::<Result<_, _>>()?;
     let depth = number(&args, &["-d"])?.unwrap_or(usize::MAX);
+    let meets_own_ignores = AtomicBool::new(false);
     let wants = |entry: &Entry| {
         let (name, kind) = (base_name(entry), entry.kind);
+        meets_own_ignores.fetch_or(name == Path::new(FD_IGNORES), Ordering::Relaxed);
         let is_kept = !unwanted.iter().any(|glob| glob.is_match(name));
         let is_listed = regex.is_match(name.as_os_str().as_encoded_bytes())
             && (suffixes.is_empty() || suffixes.iter().any(|glob| glob.is_match(name)))
@@ -140,11 +147,14 @@ pub fn fd(shell: &mut Interpreter, job: Job) -> Outcome {
     for root in shell.roots("fd", names)? {
         let line = |entry: Entry| root.name_of(&entry.path) + if entry.kind.is_dir() { "/" } else { "" };
         if root.place.is_folder {
+            let is_above = root.place.real.ancestors().any(|folder| folder.join(FD_IGNORES).exists());
+            meets_own_ignores.fetch_or(is_above, Ordering::Relaxed);
             shell.sweep(&root, sight, wants, |entries| lines.extend(entries.take(job.demand).map(line)))?;
         } else {
             shell.complain("fd", &root.name, "Not a directory");
         }
     }
-    shell.remarks.falls_short |= args.has("-H");
-    Ok(Stream::of_lines(lines))
+    let unseen = &shell.remarks.left_out.out_of_view;
+    shell.remarks.falls_short |= unseen.iter().any(|entry| is_seen_by_ripgrep(entry, sight));
+    if meets_own_ignores.into_inner() { Err(Gap::Option) } else { Ok(Stream::of_lines(lines)) }
 }

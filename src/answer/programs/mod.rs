@@ -64,6 +64,19 @@ pub fn start(shell: &mut Interpreter, words: &[String], input: Option<Stream>, d
     }
 }
 
+/// In the C locale, where `.` and a class match one byte of a letter.
+pub fn start_in_bytes(
+    shell: &mut Interpreter,
+    words: &[String],
+    input: Option<Stream>,
+    demand: usize,
+) -> Outcome {
+    const UNAFFECTED: [&str; 11] =
+        ["sort", "uniq", "cut", "wc", "tr", "cat", "head", "tail", "nl", "ls", "rg"];
+    let is_unaffected = words.first().is_some_and(|name| UNAFFECTED.contains(&name.as_str()));
+    if is_unaffected { start(shell, words, input, demand) } else { Err(Gap::Pattern) }
+}
+
 /// The lines that a `head` looks at.
 pub fn demand_of(next: &Command) -> usize {
     let Body::Simple { words, .. } = &next.body else { return usize::MAX };

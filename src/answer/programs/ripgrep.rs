@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use ignore::Match;
 use ignore::overrides::{Override, OverrideBuilder};
 use ignore::types::{Types, TypesBuilder};
 
@@ -11,8 +12,10 @@ use super::{Outcome, last_of, number, scan};
 use crate::answer::Gap;
 use crate::answer::script::{Interpreter, Job};
 use crate::answer::stream::Stream;
-use crate::call::Report;
+use crate::call::{Report, Text};
 use crate::effects::options::Args;
+use crate::environment::{is_hidden, variable};
+use crate::store::read_text;
 use crate::tools::finder::{Case, Manner, Search};
 use crate::tools::traversal::{Entry, Sight, Unseen, Wanted};
 
@@ -21,7 +24,7 @@ const HONOURED: &str = "-n|--line-number -N|--no-line-number -g|--glob= --iglob=
     -e|--regexp= -A|--after-context= -B|--before-context= -C|--context= -F|--fixed-strings
     -w|--word-regexp -x|--line-regexp -t|--type= -T|--type-not= -v|--invert-match -c|--count
     -o|--only-matching -q|--quiet -m|--max-count= -.|--hidden -U|--multiline --multiline-dotall
-    -H|--with-filename -I|--no-filename --no-heading --color= --no-messages --no-config --sort=
+    -H|--with-filename -I|--no-filename --no-heading --color= --colors= --no-messages --no-config --sort=
     -d|--max-depth|--maxdepth= --line-buffered";
 
 /// Which files a walk takes.
@@ -65,9 +68,14 @@ impl Selection {
         })
     }
 
-    pub fn passes(&self, entry: &Entry) -> bool {
+    /// A glob is matched against a path as it is printed, with any link or `..` still in it.
+    pub fn passes(&self, root: &Root, entry: &Entry) -> bool {
         let is_folder = entry.kind.is_dir();
-        let by_glob = self.globs.matched(&entry.path, is_folder);
+        let by_glob = if self.globs.is_empty() {
+            Match::None
+        } else {
+            self.globs.matched(root.name_of(&entry.path), is_folder)
+        };
         let by_type = || !self.types.matched(&entry.path, is_folder).is_ignore();
         entry.depth + usize::from(is_folder) <= self.depth
             && (by_glob.is_whitelist() || (by_glob.is_none() && by_type()))
@@ -76,16 +84,37 @@ impl Selection {
     /// Whether ripgrep itself would have gone there. A glob or a type that names a file outweighs the rest.
     fn reaches(&self, entry: &Unseen) -> bool {
         let is_named = !entry.is_folder && (self.globs.num_whitelists() > 0 || !self.types.is_empty());
-        is_named || (self.sight == Sight::RipgrepHidden && !entry.is_ignored)
+        is_named || is_seen_by_ripgrep(entry, self.sight)
     }
 }
 
+/// As in a hidden folder that it was sent to, where only tracked files are in view here.
+pub(super) fn is_seen_by_ripgrep(entry: &Unseen, sight: Sight) -> bool {
+    !entry.is_ignored && (sight == Sight::RipgrepHidden || !entry.path.file_name().is_some_and(is_hidden))
+}
+
+/// The options in the user's config file, which come before those typed.
+fn configured(typed: &[Text]) -> Result<Vec<Text>, Gap> {
+    let is_heeded = !typed.iter().any(|word| word.as_str() == "--no-config");
+    let Some(file) = variable("RIPGREP_CONFIG_PATH").filter(|_| is_heeded) else { return Ok(Vec::new()) };
+    let text = read_text(Path::new(&file)).map_err(|_| Gap::Option)?.unwrap_or_default();
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    Ok(lines.map(Text::from).collect())
+}
+
 pub fn ripgrep(shell: &mut Interpreter, job: Job) -> Outcome {
-    let args = scan(job.arguments, HONOURED)?;
+    let mut words = if shell.imagines() { Vec::new() } else { configured(job.arguments)? };
+    words.extend_from_slice(job.arguments);
+    let args = scan(&words, HONOURED)?;
     // Versions differ in how `-C` combines with `-A` and `-B`.
     let mixes_context = args.has("-C") && args.has_any(&["-A", "-B"]);
     let counts_matches = args.has("-c") && args.has_any(&["-o", "-U"]);
-    if mixes_context || counts_matches || args.value(&["--sort"]).is_some_and(|by| by.as_str() != "path") {
+    let mixes_edges = args.has("-w") && args.has("-x");
+    if mixes_context
+        || counts_matches
+        || mixes_edges
+        || args.value(&["--sort"]).is_some_and(|by| by.as_str() != "path")
+    {
         return Err(Gap::Option);
     }
     let earlier_errors = shell.remarks.errors.len();
@@ -119,7 +148,9 @@ pub fn ripgrep(shell: &mut Interpreter, job: Job) -> Outcome {
         parts_runs: search.before + search.after > 0,
         skips_binary: true,
     };
-    let searching = Searching::new(shell, "rg", search, style, job.demand)?;
+    let Some(searching) = Searching::new(shell, "rg", search, style, job.demand)? else {
+        return Ok(Stream::default());
+    };
     let mut printed = match input {
         Some(input) => searching.input(shell, &input, "<stdin>")?,
         None if names.contains(&"-") => return Err(Gap::Option),
@@ -142,7 +173,8 @@ pub fn search_files(
     roots: &[Root],
     selection: &Selection,
 ) -> Outcome {
-    let printed = searching.files(shell, roots, selection.sight, |entry| selection.passes(entry))?;
+    let printed =
+        searching.files(shell, roots, selection.sight, |root, entry| selection.passes(root, entry))?;
     note_reach(shell, selection);
     Ok(printed)
 }
@@ -182,7 +214,7 @@ pub fn list_files(shell: &mut Interpreter, roots: &[Root], selection: &Selection
     let mut names = Vec::new();
     for root in roots {
         if root.place.is_folder {
-            let wants = |entry: &Entry| Wanted::files(entry, selection.passes(entry));
+            let wants = |entry: &Entry| Wanted::files(entry, selection.passes(root, entry));
             shell.sweep(root, selection.sight, wants, |entries| {
                 names.extend(entries.take(demand).map(|entry| root.name_of(&entry.path)))
             })?;

@@ -4,6 +4,8 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
+use regex_syntax::ast::parse::Parser;
+
 use super::Outcome;
 use crate::answer::Gap;
 use crate::answer::script::Interpreter;
@@ -89,17 +91,24 @@ struct Printed {
 }
 
 impl Searching {
+    /// `None` for a past call whose pattern is plainly sound, as building its matcher takes most of the time.
     pub fn new(
         shell: &mut Interpreter,
         program: &'static str,
         search: Search,
         style: Style,
         demand: usize,
-    ) -> Result<Self, Gap> {
+    ) -> Result<Option<Self>, Gap> {
         shell.remarks.has_searched = true;
         if search.report == Report::Matches && (search.is_inverted || search.spans_lines || style.parts_runs)
         {
             return Err(Gap::Option);
+        }
+        let is_sound = |pattern: &String| {
+            !pattern.contains('\n') && !pattern.contains(r"\n") && Parser::new().parse(pattern).is_ok()
+        };
+        if shell.imagines() && search.report != Report::Matches && search.patterns.iter().all(is_sound) {
+            return Ok(None);
         }
         let finder = Finder::new(search).map_err(|_| Gap::Pattern)?;
         // ripgrep prints a line for each empty match.
@@ -109,7 +118,7 @@ impl Searching {
         {
             return Err(Gap::Pattern);
         }
-        Ok(Self { program, finder: finder.into(), style, demand })
+        Ok(Some(Self { program, finder: finder.into(), style, demand }))
     }
 
     /// As a filter. Lines that come through unchanged keep their origin.
@@ -145,7 +154,7 @@ impl Searching {
         shell: &mut Interpreter,
         roots: &[Root],
         sight: Sight,
-        passes: impl Fn(&Entry) -> bool + Sync,
+        passes: impl Fn(&Root, &Entry) -> bool + Sync,
     ) -> Outcome {
         if shell.imagines() {
             return Ok(Stream::default());
@@ -166,7 +175,12 @@ impl Searching {
                 let search = |entries: &mut (dyn Iterator<Item = Entry> + Send)| {
                     in_order(entries, wanted, |printed: &Printed| printed.lines, new_worker)
                 };
-                all.extend(shell.sweep(root, sight, |entry| Wanted::files(entry, passes(entry)), search)?);
+                all.extend(shell.sweep(
+                    root,
+                    sight,
+                    |entry| Wanted::files(entry, passes(root, entry)),
+                    search,
+                )?);
             } else {
                 let reader = named_reader.get_or_insert_with(|| self.finder.reader(self.style.numbers_lines));
                 all.extend(self.file(reader, &root.place.real, || root.name.clone(), true));

@@ -1,6 +1,6 @@
 //! The part of sed that picks lines: addresses, blocks, `p`, `d`, `q`, `=`, and plain substitutions.
 
-use std::io::Write;
+use std::borrow::Cow;
 
 use regex::bytes::{Regex, RegexBuilder};
 
@@ -9,9 +9,11 @@ use super::{Outcome, scan};
 use crate::answer::Gap;
 use crate::answer::script::{Interpreter, Job};
 use crate::answer::stream::content;
-use crate::effects::pattern::{Dialect, bracket_length, exactly};
+use crate::effects::pattern::{Dialect, bracket_length, exactly, replace_escape};
 
 const MOST_COMMANDS: usize = 1_000;
+/// A short script can double its text again and again.
+const MOST_OUTPUT: usize = 128 << 20;
 
 enum Address {
     Line(usize),
@@ -67,50 +69,81 @@ pub fn sed(shell: &mut Interpreter, job: Job) -> Outcome {
         || commands.first().is_some_and(|first| first.is_negated && matches!(first.action, Action::Delete));
     let text = line_inputs(shell, "sed", names, job)?;
     let (total, mut has_quit) = (text.lines().count(), false);
+    let (mut room, mut is_too_long) = (MOST_OUTPUT, false);
     let edited = text.edit(is_window, |number, whole, out| {
         if !has_quit {
-            let start = out.len();
-            has_quit = cycle(&mut commands, content(whole), (number, total), is_quiet, out);
+            let (start, mut printer) = (out.len(), Printer { out, room, ends_in_line: false });
+            let end = cycle(&mut commands, content(whole), (number, total), is_quiet, &mut printer);
             // A last line without a newline stays so.
-            out.truncate(out.len() - usize::from(out.len() > start && !whole.ends_with(b"\n")));
+            if printer.ends_in_line && !whole.ends_with(b"\n") {
+                out.pop();
+            }
+            (has_quit, is_too_long) = (end != Some(Flow::Next), end.is_none());
+            room = room.saturating_sub(out.len() - start);
         }
     });
+    if is_too_long {
+        return Err(Gap::Failure);
+    }
     Ok(edited.failing_if(text.has_failed))
 }
 
-/// Runs the script on one line. Returns whether sed quits.
+#[derive(PartialEq)]
+enum Flow {
+    Next,
+    Quit,
+}
+
+struct Printer<'a> {
+    out: &'a mut Vec<u8>,
+    room: usize,
+    /// Whether the last thing printed is the line, and not its number.
+    ends_in_line: bool,
+}
+
+impl Printer<'_> {
+    fn print(&mut self, text: &[u8], is_line: bool) -> Option<()> {
+        self.room = self.room.checked_sub(text.len() + 1)?;
+        self.out.extend_from_slice(text);
+        self.out.push(b'\n');
+        self.ends_in_line = is_line;
+        Some(())
+    }
+}
+
+/// Runs the script on one line. `None` if it makes too much text.
 fn cycle(
     commands: &mut [Command],
     line: &[u8],
     place: (usize, usize),
     is_quiet: bool,
-    out: &mut Vec<u8>,
-) -> bool {
-    let (mut line, mut next, mut quits) = (std::borrow::Cow::Borrowed(line), 0, false);
-    let print = |out: &mut Vec<u8>, line: &[u8]| out.extend(line.iter().chain(b"\n"));
-    while let Some(command) = commands.get_mut(next).filter(|_| !quits) {
+    printer: &mut Printer,
+) -> Option<Flow> {
+    let (mut line, mut next, mut flow) = (Cow::Borrowed(line), 0, Flow::Next);
+    while let Some(command) = commands.get_mut(next).filter(|_| flow == Flow::Next) {
         next += 1;
         match (command.selects(&line, place) != command.is_negated, &command.action) {
             (false, Action::Block(end)) => next = *end,
             (false, _) | (true, Action::Block(_)) => {}
-            (true, Action::Print) => print(out, &line),
-            (true, Action::Delete) => return false,
-            (true, Action::Quit) => quits = true,
-            (true, Action::Number) => drop(writeln!(out, "{}", place.0)),
+            (true, Action::Print) => printer.print(&line, true)?,
+            (true, Action::Delete) => return Some(Flow::Next),
+            (true, Action::Quit) => flow = Flow::Quit,
+            (true, Action::Number) => printer.print(place.0.to_string().as_bytes(), false)?,
             (true, Action::Substitute { regex, replacement, limit, prints }) => {
                 if regex.is_match(&line) {
+                    line.len().checked_mul(replacement.len()).filter(|most| *most <= MOST_OUTPUT)?;
                     line = regex.replacen(&line, *limit, replacement.as_bytes()).into_owned().into();
                     if *prints {
-                        print(out, &line);
+                        printer.print(&line, true)?;
                     }
                 }
             }
         }
     }
     if !is_quiet {
-        print(out, &line);
+        printer.print(&line, true)?;
     }
-    quits
+    Some(flow)
 }
 
 impl Command {
@@ -227,7 +260,7 @@ impl Parser<'_> {
                 // Of two choices sed takes the longer, and this library the first.
                 let has_choice = regex.as_str().replace("\\\\", "").replace("\\|", "").contains('|')
                     || regex.as_str().contains("*?");
-                let replacement = template(&replacement).filter(|_| !has_choice)?;
+                let replacement = template(&replacement, regex.captures_len()).filter(|_| !has_choice)?;
                 Action::Substitute {
                     regex,
                     replacement,
@@ -265,20 +298,21 @@ impl Parser<'_> {
     }
 
     fn regex(&self, pattern: &str, ignores_case: bool) -> Option<Regex> {
-        let pattern =
-            pattern.split("\\\\").map(|piece| piece.replace("\\t", "\t")).collect::<Vec<_>>().join("\\\\");
+        let pattern = replace_escape(pattern, r"\t", "\t");
         let regex = exactly(&pattern, self.dialect).filter(|regex| !regex.is_empty())?;
         RegexBuilder::new(&regex).case_insensitive(ignores_case).build().ok()
     }
 }
 
 /// A replacement in the syntax of the `regex` crate.
-fn template(replacement: &str) -> Option<String> {
+fn template(replacement: &str, groups: usize) -> Option<String> {
     let (mut out, mut letters) = (String::new(), replacement.chars());
     while let Some(first) = letters.next() {
         match (first == '\\', if first == '\\' { letters.next()? } else { first }) {
             (false, '&') => out.push_str("${0}"),
-            (true, group @ '1'..='9') => out.extend(['$', '{', group, '}']),
+            (true, group @ '1'..='9') if group.to_digit(10)? < groups as u32 => {
+                out.extend(['$', '{', group, '}'])
+            }
             (true, 't') => out.push('\t'),
             (true, letter) if letter.is_alphanumeric() => return None,
             (_, '$') => out.push_str("$$"),

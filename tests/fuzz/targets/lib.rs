@@ -34,7 +34,7 @@ pub fn judge(host: Host, call: &Call) {
             scene: &scene,
             disk: &NoDisk,
         };
-        if let Some(Reply::Permission(_, why)) = judge.reply(call, &judge.judge(call), |_| None) {
+        if let Some(Reply::Permission(_, why)) = judge.reply(call, &judge.judge(call)) {
             assert!(why.len() <= MAX_DENIAL_BYTES, "{why}");
         }
     }
