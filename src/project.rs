@@ -25,6 +25,12 @@ fn checkout_around<'a>(folder: &'a Path, home: Option<&Path>) -> Option<&'a Path
     folders.find(|folder| folder.join(".git").exists() || folder.join(".aowlcode").exists())
 }
 
+/// Whether a write to this file below `root` would go through a link. A checkout could aim one at any file of
+/// the user's.
+pub fn is_linked(root: &Path, file: &Path) -> bool {
+    file.ancestors().take_while(|path| *path != root).any(Path::is_symlink)
+}
+
 /// The host and session whose shell this process runs in.
 pub fn shell_session() -> Option<(Host, SessionId)> {
     Host::ALL

@@ -1,5 +1,7 @@
 //! Changes that a user asks for, by a command or a slash command alike.
 
+use std::fs;
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context as _, Result};
@@ -8,10 +10,11 @@ use crate::call::path;
 use crate::config::{Care, File};
 use crate::context::Context;
 use crate::environment::expand_tilde;
-use crate::policy::Access;
 use crate::policy::lock::Level;
+use crate::policy::{Access, Mode, Writes};
+use crate::project;
 use crate::store::level::{self, LockState};
-use crate::store::session::{Damage, Session};
+use crate::store::session::{Damage, PLANS, Session};
 
 /// `None` goes back to the baseline.
 pub fn set_lock(context: &mut Context, level: Option<Level>) -> Result<()> {
@@ -22,7 +25,8 @@ pub fn set_lock(context: &mut Context, level: Option<Level>) -> Result<()> {
 }
 
 pub fn set_mode(context: &mut Context, name: &str) -> Result<()> {
-    let name = context.settings.modes.known(name)?.name;
+    let mode = context.settings.modes.known(name)?;
+    let (writes_plan, name) = (writes_plan(&mode), mode.name);
     context.settings.revisions.iter().for_each(|revision| drop(revision.keep()));
     update(context, |session| {
         if session.mode.as_ref() != Some(&name) {
@@ -31,7 +35,32 @@ pub fn set_mode(context: &mut Context, name: &str) -> Result<()> {
         }
         session.floors.clear();
         session.damage.take_if(|damage| *damage == Damage::Lost);
-    })
+        session.plan.take_if(|_| writes_plan);
+    })?;
+    hide_plans(context);
+    Ok(())
+}
+
+fn writes_plan(mode: &Mode) -> bool {
+    mode.policies.iter().any(|policy| policy.writes == Writes::Plan)
+}
+
+/// Keeps plans out of `git status`, from the moment that the session may write one.
+pub fn hide_plans(context: &Context) {
+    let is_coming = writes_plan(&context.limits.mode);
+    let is_written = |root: &Path| context.id.as_ref().is_some_and(|id| root.join(id.plan_file()).exists());
+    for root in context.scene.roots().map(Path::new) {
+        let folder = root.join(PLANS);
+        let is_wanted = is_written(root) || (is_coming && root == Path::new(&context.scene.project));
+        let file = folder.join(".gitignore");
+        if is_wanted
+            && !project::is_linked(root, &file)
+            && root.ancestors().any(|folder| folder.join(".git").exists())
+        {
+            let new = fs::create_dir_all(&folder).and_then(|()| fs::File::create_new(file));
+            let _ = new.and_then(|mut file| file.write_all(b"*\n"));
+        }
+    }
 }
 
 /// Reads the config anew, and takes each file that `is_meant` for what it says, though it looks cut short.

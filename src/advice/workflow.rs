@@ -13,7 +13,22 @@ pub const GRILL_PLAN: &str = "Attack the plan as a sceptical reviewer would: wro
     cases, steps that can fail, and checks that would pass on broken work. Test each objection against the \
     code. List those that stand, the worst first; don't rewrite the plan.";
 
-pub fn handed_plan(path: &str, plan: &str) -> String {
+pub fn passed_prompt(text: &str) -> String {
+    let shown = &text[..text.floor_char_boundary(LONGEST_SECTION)];
+    let rest = if shown.len() < text.len() { " [It goes on in their message.]" } else { "" };
+    format!(
+        "The mode is set, and the rest of the user's message is their prompt. Respond to it now:\n{shown}{rest}"
+    )
+}
+
+/// A line by which the user can tell one plan from another.
+pub fn title(plan: &str) -> Option<String> {
+    let text = section(plan, "goal").unwrap_or_else(|| plan.to_owned());
+    Some(super::excerpt(text.lines().next()?.trim_start_matches(['#', ' ']), 80))
+}
+
+pub fn handed_plan(path: &str, plan: Option<&str>) -> String {
+    let Some(plan) = plan else { return format!("The plan is in {path}. Read it first.") };
     let shown = &plan[..plan.floor_char_boundary(LONGEST_PLAN)];
     let rest = if shown.len() < plan.len() { "\n[The plan goes on. Read the rest in its file.]" } else { "" };
     format!("The plan, from {path}:\n\n{}{rest}", shown.trim_end())

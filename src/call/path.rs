@@ -31,6 +31,10 @@ pub fn join(folder: &str, path: &str) -> String {
 
 /// The path without `.`, `..` and doubled or trailing slashes.
 pub fn normalize(path: &str) -> String {
+    let is_normal = |pair: &[u8]| !matches!(pair, b"//" | b"/.");
+    if path.starts_with('/') && !path.ends_with('/') && path.as_bytes().windows(2).all(is_normal) {
+        return path.to_owned();
+    }
     let mut kept: Vec<&str> = Vec::new();
     for component in components(path) {
         if component == ".." {

@@ -89,10 +89,8 @@ fn no_session(context: &Context, name: &str) -> String {
 fn set_for_project(context: &mut Context, name: &str) -> Result<()> {
     let project = Path::new(&context.scene.project);
     let file = project_config(project);
-    // A checkout could link its config, or the folder, to any file of the user's.
-    let is_linked = file.ancestors().take_while(|path| *path != project).any(Path::is_symlink);
     ensure!(
-        !is_linked || context.settings.trusts_project,
+        !crate::project::is_linked(project, &file) || context.settings.trusts_project,
         "{} is reached through a link, and a project cannot have that written{HOW_TO_TRUST}",
         file.display()
     );

@@ -35,11 +35,14 @@ impl Layer {
     pub fn of_file(path: &Path, owner: Owner) -> Option<Self> {
         let unreadable =
             |cause: String| Self { mistakes: vec![Located { at: 0, text: cause }], ..Self::default() };
+        // Most projects have none, and this tells so with one system call.
+        if owner == Owner::Project
+            && fs::symlink_metadata(path).is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
+        {
+            return None;
+        }
         Some(match store::read_bytes(path) {
-            Ok(None) => {
-                fs::symlink_metadata(path).ok()?;
-                unreadable("it is a link that leads nowhere".into())
-            }
+            Ok(None) => unreadable(is_behind_dead_link(path).then(|| "a link to it leads nowhere".into())?),
             Ok(Some(bytes)) if owner == Owner::Project && bytes.len() > LARGEST_PROJECT_FILE => {
                 unreadable("a project's config may be up to 64 KB".into())
             }
@@ -110,6 +113,14 @@ impl Layer {
         let of_modes = self.keys.modes.values().flat_map(|mode| &mode.allowed_write_paths);
         of_modes.chain([&self.keys.read_only]).flat_map(|patterns| &patterns.0)
     }
+}
+
+/// Whether a file that cannot be found is, or is in, a link to something that has gone.
+fn is_behind_dead_link(file: &Path) -> bool {
+    let Some((folder, Ok(facts))) = file.parent().map(|folder| (folder, folder.symlink_metadata())) else {
+        return false;
+    };
+    file.is_symlink() || (facts.is_symlink() && !folder.exists())
 }
 
 fn installed() -> Keys {

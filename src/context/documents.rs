@@ -9,6 +9,7 @@ use crate::host::ReadRules;
 use crate::problem::Problem;
 use crate::store::read_markdown;
 use crate::tools::scope::Scope;
+use crate::tools::traversal::Checkout;
 
 /// The text of a Markdown file in the project, unless the host's rules forbid it. A link must lead to a file
 /// of the same project that a search would show.
@@ -25,6 +26,14 @@ pub fn of_checkout(context: &Context, file: &Path) -> Option<String> {
         is_plain || (rules.is_some() && (inside.starts_with(".aowlcode") || scope.check_file(&real).is_ok()))
     };
     (context.settings.trusts_project || context.scene.roots().any(is_in)).then(|| read_markdown(&real))?
+}
+
+/// A test of whether git tracks a file.
+pub fn tracking(context: &Context) -> impl Fn(&Path) -> bool {
+    let scopes = context.scene.roots().map(|root| Scope::new(Path::new(root), Path::new(root)));
+    let checkouts: Vec<Checkout> =
+        scopes.filter_map(|scope| scope.checkout_around(scope.project()).map(Checkout::new)).collect();
+    move |file| file.canonicalize().is_ok_and(|real| checkouts.iter().any(|checkout| checkout.tracks(&real)))
 }
 
 /// The prompt of the session's mode, and a word on each file that was passed over for it.

@@ -87,8 +87,12 @@ impl Context {
         self.limits.mode = limits::mode(&self.settings, &self.session);
         self.limits.landmarks = limits::marks(&self.settings, &self.session);
         before_project(self);
+        let known = self.settings.files.len();
         self.add_file(Owner::Project, care);
-        self.limits.mode = limits::mode(&self.settings, &self.session);
+        // Without a config, a project can still make a mode by its prompt.
+        if self.settings.files.len() > known || self.limits.mode.base.is_none() {
+            self.limits.mode = limits::mode(&self.settings, &self.session);
+        }
         self.find_landmarks();
     }
 

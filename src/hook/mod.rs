@@ -6,7 +6,10 @@ mod edits;
 mod guard;
 mod input;
 mod notices;
+mod pages;
+mod plans;
 mod prompt;
+mod start;
 mod stop;
 mod tool;
 mod verify;
@@ -21,7 +24,7 @@ use crate::host::{Event, Host, Payload, Reply};
 use crate::steer;
 use crate::store::failures::Log;
 use crate::store::level::Source;
-use crate::store::session::{Damage, Session, SessionId};
+use crate::store::session::{Session, SessionId};
 
 /// Runs the hook with the arguments after `hook`. clap is not used: it costs a sixth of the hook's
 /// time, and hosts read its exit status for a usage error as a denial.
@@ -42,36 +45,65 @@ pub fn run<'a>(arguments: impl Iterator<Item = &'a str>) -> ! {
         && let Some(mut payload) = host.profile().decode(&bytes.to_str_lossy())
     {
         payload.trace_session(folders.state.as_deref());
-        answer(host, folders, &payload);
+        let starts = matches!(payload.event, Event::SessionStart(_));
+        let id = SessionId::new(&payload.session);
+        let mut context = Context::unconfigured(host, folders, id, payload.cwd.as_deref(), starts);
+        answer(&mut context, &payload);
+        if starts {
+            pages::enlarge();
+        }
+        // Before anything is freed, which would only take time.
+        guard::exit()
     }
     guard::exit()
 }
 
-fn answer(host: Host, folders: Folders, payload: &Payload) {
-    let (id, starts) = (SessionId::new(&payload.session), matches!(payload.event, Event::SessionStart(_)));
-    let mut context = Context::unconfigured(host, folders, id, payload.cwd.as_deref(), starts);
+fn answer(context: &mut Context, payload: &Payload) {
     // The slash command still answers, so that it can say why nothing else does.
-    let is_command = matches!(&payload.event, Event::Prompt(text) if slash_arguments(text).is_some());
+    let is_command = match &payload.event {
+        Event::Prompt(text) => slash_arguments(text).is_some(),
+        event => matches!(event, Event::Command(_)),
+    };
     if context.lock.source == Source::Disabled && !is_command {
         return;
     }
     match &payload.event {
         Event::BeforeTool(call) => {
-            context.configure(Care::Quick, |users| tool::deny_on_failure(users, payload, call))
+            context.configure(Care::Quick, |users| tool::deny_on_failure(users, payload, call));
+            tool::answer(context, payload, call);
         }
-        _ => context.configure(Care::Thorough, |_| {}),
+        _ => between_calls(context, payload),
     }
-    let reply = match &payload.event {
-        Event::BeforeTool(call) => return tool::answer(&mut context, payload, call),
-        Event::SubagentStart => {
-            return send(host, payload, briefing::for_subagent(&context).map(Reply::Context));
+}
+
+/// Kept apart, so that a tool call pays for none of its code or stack.
+#[cold]
+#[inline(never)]
+fn between_calls(context: &mut Context, payload: &Payload) {
+    context.configure(Care::Thorough, |_| {});
+    // The user sees no reply to some events, so notices wait for one of the others.
+    let (reply, is_seen) = match &payload.event {
+        Event::SessionStart(start) => (start::answer(context, payload, *start), true),
+        Event::Prompt(text) => (prompt::answer(context, payload, text), true),
+        Event::Command(arguments) => {
+            let reply = prompt::answer_command(context, payload, arguments);
+            (reply.clone(), reply.is_some())
         }
-        Event::Prompt(text) => prompt::answer(&mut context, payload, text),
-        Event::SessionStart(_) => start_session(&mut context),
-        Event::Cleared | Event::Command(_) | Event::Compaction | Event::PlanApproved(_) => return,
-        Event::Stop(last_message) => stop::answer(&mut context, last_message),
+        Event::PlanApproved(file) => (plans::approved_in_host(context, payload, file.as_deref()), true),
+        Event::Stop(last_message) => (stop::answer(context, last_message), true),
+        Event::SubagentStart => (briefing::for_subagent(context).map(Reply::Context), false),
+        Event::Compaction => {
+            briefing::forget(context, payload);
+            (None, false)
+        }
+        Event::Cleared | Event::BeforeTool(_) => (None, false),
     };
-    send(host, payload, Reply::with_notice(reply, notices::due(&mut context, true)));
+    let notices = is_seen.then(|| notices::due(context, true)).flatten();
+    send(context.host, payload, Reply::with_notice(reply, notices));
+    if let Some((state, id)) = context.folders.state.as_deref().zip(context.id.as_ref()) {
+        let _ = Session::mark_active(state, id);
+    }
+    steer::hide_plans(context);
 }
 
 /// One event can reach the hook twice: under two names, or through both a plugin and the settings.
@@ -81,22 +113,4 @@ fn route(payload: &Payload) -> String {
 
 fn send(host: Host, payload: &Payload, reply: Option<Reply>) {
     guard::finish(&reply.map(|reply| host.profile().encode(payload.event_name, &reply)).unwrap_or_default());
-}
-
-fn start_session(context: &mut Context) -> Option<Reply> {
-    let (told, project) = (briefing::told_now(context), context.scene.project.clone());
-    let (mode, settings) = (&context.limits.mode, &context.settings);
-    // A mode that a mistake has chosen is not pinned: the repaired config may name another.
-    let is_meant = mode.base.is_some() && (!settings.modes.is_incomplete || settings.active_mode.is_some());
-    let floors = settings.floors.clone();
-    let _ = steer::update(context, |session| {
-        if is_meant && session.mode.is_none() && session.damage != Some(Damage::Lost) {
-            (session.mode, session.floors) = (Some(told.mode.clone()), floors);
-        }
-        (session.told, session.heard, session.project) = (Some(told), None, project);
-    });
-    if let Some((state, id)) = context.folders.state.as_deref().zip(context.id.as_ref()) {
-        Session::prune(state, id);
-    }
-    briefing::whole(context).map(Reply::Context)
 }

@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use super::notices::notice;
-use super::{briefing, edits, guard, verify};
+use super::{edits, guard, plans, verify};
 use crate::advice::workflow;
 use crate::context::Context;
-use crate::host::{LastMessage, Reply};
+use crate::host::{Host, LastMessage, Reply};
 use crate::policy::{Mode, Shell, Writes};
 use crate::store::session::Goal;
+use crate::terminal::counted;
 use crate::{NAME, steer};
 
 const MOST_REPAIRS: u32 = 3;
@@ -54,9 +55,11 @@ fn verified(context: &mut Context, claims_goal: bool) -> Option<Reply> {
     let failure = failure?;
     let when = if claims_goal { ", so the goal is not met" } else { " after your edits" };
     Some(match repair {
-        Some(repair) => Reply::Continue(format!(
-            "{NAME}: `{command}` failed{when}. Fix the cause (repair {repair} of {MOST_REPAIRS}).\n{failure}"
-        )),
+        Some(repair) => {
+            let count = format!("repair {repair} of {MOST_REPAIRS}");
+            let text = format!("{NAME}: `{command}` failed{when}. Fix the cause ({count}).\n{failure}");
+            go_on(context, text, &format!("`{command}` failed, so the agent goes on ({count})"))
+        }
         None => {
             let goal = if had_goal { ", so the goal ends unmet" } else { "" };
             Reply::Notice(notice(&format!("`{command}` still fails after {MOST_REPAIRS} repairs{goal}.")))
@@ -66,22 +69,26 @@ fn verified(context: &mut Context, claims_goal: bool) -> Option<Reply> {
 
 fn towards_goal(context: &mut Context, is_met: bool) -> Option<Reply> {
     let goal = context.session.goal.clone()?;
-    let prompt = goal_prompt(context, &goal).filter(|_| !is_met && goal.turns_left > 0);
+    let prompt = plans::goal_prompt(context, &goal).filter(|_| !is_met && goal.turns_left > 0);
     let next = prompt.as_ref().map(|_| Goal { turns_left: goal.turns_left - 1, ..goal });
     let turns_left = next.as_ref().map_or(0, |goal| goal.turns_left);
     steer::update(context, |session| session.goal = next).ok()?;
     match prompt {
-        Some(prompt) => Some(Reply::Continue(format!(
-            "{NAME}: you have not reported the goal met; {turns_left} more turns after this one.\n{prompt}"
-        ))),
+        Some(prompt) => {
+            let count = format!("up to {} after this one", counted(turns_left as usize, "turn"));
+            let text =
+                format!("{NAME}: the goal goes on, as it is not yet reported met ({count}).\n{prompt}");
+            Some(go_on(context, text, &format!("the goal goes on ({count})")))
+        }
         None if is_met => None,
         None => Some(Reply::Notice(notice("the goal's turns ran out before the agent reported it met."))),
     }
 }
 
-/// The plan is read afresh each time: its Verification holds commands, which are never stored.
-pub fn goal_prompt(context: &Context, goal: &Goal) -> Option<String> {
-    let plan = briefing::plan(context).unwrap_or_default();
-    let objective = goal.objective.clone().or_else(|| workflow::section(&plan, "goal"))?;
-    Some(workflow::goal_prompt(&objective, workflow::section(&plan, "verification").as_deref()))
+/// Another turn. Where the host heads that as a blocked one, the user is told what it is.
+fn go_on(context: &Context, text: String, what: &str) -> Reply {
+    match context.host {
+        Host::Claude => Reply::Continue(text),
+        _ => Reply::Beside(notice(&format!("{what}; nothing is blocked.")), Reply::Continue(text).into()),
+    }
 }

@@ -1,6 +1,6 @@
 //! Before a tool call: judge it, reply, and record an intercept.
 
-use super::{allow, edits, guard, notices, send};
+use super::{allow, briefing, edits, guard, notices, send};
 use crate::answer::Gap;
 use crate::call::Call;
 use crate::context::Context;
@@ -22,6 +22,9 @@ pub fn deny_on_failure(context: &Context, payload: &Payload, call: &Call) {
 
 pub fn answer(context: &mut Context, payload: &Payload, call: &Call) {
     deny_on_failure(context, payload, call);
+    let settled =
+        context.limits.restrict_anything().then(|| crate::host::settled(call, &context.scene)).flatten();
+    let call = settled.as_ref().unwrap_or(call);
     let mut judgement = context.judge().judge(call);
     let mut offer = None;
     if judgement.is_allowable && allow::spend(context, payload, call) {
@@ -32,6 +35,8 @@ pub fn answer(context: &mut Context, payload: &Payload, call: &Call) {
     }
     let is_refused = judgement.finding.as_ref().is_some_and(|finding| !finding.rule.is_lock());
     let damage = (is_refused && notices::is_anything_damaged(context)).then(|| notices::due(context, true));
+    let is_silent = judgement.finding.is_none() && !names_tool(&context.limits.mode.auto_allow, call);
+    let reminder = is_silent.then(|| briefing::reminder(context, payload)).flatten().map(Reply::Context);
 
     let (judge, state) = (context.judge(), context.folders.state.as_deref());
     if judgement.stops_lookup()
@@ -42,7 +47,7 @@ pub fn answer(context: &mut Context, payload: &Payload, call: &Call) {
         guard::while_answering(judge.host.encode(payload.event_name, &denial), record);
         judge.answer(call, &mut judgement, &context.surroundings(payload.bypasses_permissions));
     }
-    let reply = Reply::with_notice(judge.reply(call, &judgement), offer);
+    let reply = Reply::with_notice(judge.reply(call, &judgement).or(reminder), offer);
     send(context.host, payload, Reply::with_notice(reply, damage.flatten()));
 
     context.settings.revisions.iter().for_each(|revision| drop(revision.keep()));

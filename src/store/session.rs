@@ -14,6 +14,8 @@ use crate::policy::lock::Level;
 use crate::policy::{Access, Mode, Policy};
 
 const FOLDER: &str = "sessions";
+/// The folder of the plan files, from the project's root.
+pub const PLANS: &str = ".aowlcode/plans";
 
 /// A session's id in a form that is safe as a file's name.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,7 +39,7 @@ impl SessionId {
 
     /// Relative to the project.
     pub fn plan_file(&self) -> String {
-        [".aowlcode/plans/", &self.0, ".md"].concat()
+        [PLANS, "/", &self.0, ".md"].concat()
     }
 
     fn files<'a>(&self, state: &'a Path) -> Twice<'a> {
@@ -71,6 +73,9 @@ pub struct Session {
     pub heard: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub goal: Option<Goal>,
+    /// The absolute path of a plan that the session has taken over in place of its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plan: Option<String>,
     /// What this turn's calls were about to write.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub watches: Vec<Watch>,
@@ -127,6 +132,12 @@ pub struct Told {
     pub mode: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub access: Vec<Access>,
+    /// How often the session had been compacted by then, on a host that has no event for it.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub compactions: usize,
+    /// Whether the model has lost it since.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_forgotten: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -185,7 +196,11 @@ impl Session {
         Ok(session)
     }
 
-    /// The sessions of a project, the most recently changed first.
+    pub fn mark_active(state: &Path, id: &SessionId) -> io::Result<()> {
+        super::open(&id.files(state).file(), File::options().write(true))?.set_modified(SystemTime::now())
+    }
+
+    /// The sessions of a project, the most recently active first.
     pub fn recent(state: &Path, project: &str) -> impl Iterator<Item = (SessionId, SystemTime, Self)> {
         let dated = |(id, file): (SessionId, PathBuf)| Some((id, file.metadata().ok()?.modified().ok()?));
         let mut ids: Vec<_> = stored(state).filter_map(dated).collect();
@@ -208,6 +223,10 @@ impl Session {
             super::copies::Copies::prune(state);
         }
     }
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 fn stored(state: &Path) -> impl Iterator<Item = (SessionId, PathBuf)> {

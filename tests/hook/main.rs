@@ -19,6 +19,7 @@ mod mode_cases;
 mod permissions;
 mod protected_paths;
 mod read_only;
+mod sessions;
 mod state;
 mod support;
 mod verify;

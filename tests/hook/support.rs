@@ -24,7 +24,13 @@ pub struct Said(pub Value);
 
 impl Said {
     pub fn of(output: &[u8]) -> Self {
-        Self(if output.is_empty() { Value::Null } else { serde_json::from_slice(output).unwrap() })
+        // Copilot takes a notice as a line of its own, before the reply.
+        let (mut reply, mut notice) = (Value::Null, None);
+        for line in serde_json::Deserializer::from_slice(output).into_iter::<Value>().map(Result::unwrap) {
+            if line["type"] == "progress" { notice = Some(line["message"].clone()) } else { reply = line }
+        }
+        notice.into_iter().for_each(|notice| reply["systemMessage"] = notice);
+        Self(reply)
     }
 
     /// `pass`, `deny`, `ask` or `allow`; `block` for an answered prompt, and for a stop that is put off.

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use ignores::Ignores;
 pub use parallel::in_order;
-pub use tracked::is_worktree_of;
+pub use tracked::{Checkout, is_worktree_of};
 
 use super::scope::Scope;
 use crate::environment::is_hidden;
