@@ -229,10 +229,13 @@ impl TryFrom<Trimmed> for Languages {
     type Error = String;
 
     fn try_from(Trimmed(name): Trimmed) -> Result<Self, String> {
+        // First, as `install` writes it, and the hook then reads no table of names.
+        if name.eq_ignore_ascii_case("all") {
+            return Ok(Self(Language::ALL.into()));
+        }
         match Language::named(&name) {
             Some(Language::Nim) => Ok(Self(vec![Language::Nim, Language::Nif])),
             Some(language) => Ok(Self(vec![language])),
-            None if name.eq_ignore_ascii_case("all") => Ok(Self(Language::ALL.into())),
             None => Err(format!(
                 "`{name}` is not a language; there are {} and all",
                 Language::ALL.map(Language::name).join(", ")

@@ -75,9 +75,16 @@ fn items_in_macro(site: &Site, found: &mut Found) {
     } else {
         vec![tokens]
     };
+    // `fn name` or `name! {`, but not the type `fn()`.
     let may_hold_item = |body: &Node| {
-        children(*body).any(|token| {
-            is_among(token.kind().as_bytes(), "fn struct enum union trait type mod const static impl use !")
+        children(*body).zip(children(*body).skip(1)).any(|(first, second)| match site.text(first) {
+            b"impl" | b"macro_rules" => true,
+            b"!" => site.text(second).starts_with(b"{"),
+            word => {
+                is_among(word, "fn struct enum union trait type mod const static use")
+                    && second.is_named()
+                    && second.kind() != "token_tree"
+            }
         })
     };
     let inside = |body: Node| body.start_byte() + 1..body.end_byte() - 1;

@@ -100,16 +100,11 @@ fn type_or_extension<'a>(site: &Site<'a>, found: &mut Found<'a>) {
 }
 
 fn property<'a>(site: &Site<'a>, found: &mut Found<'a>) {
-    let inside = |node: Node<'a>| match node.kind() {
-        "simple_identifier" => None,
-        kind => Some(
-            parts(node)
-                .filter(|_| kind == "pattern" || node == site.node)
-                .filter(|it| node != site.node || it.kind() == "pattern")
-                .collect(),
-        ),
-    };
-    found.names = site.names(bound(Some(site.node), inside));
+    let patterns =
+        |node: Node<'a>| parts(node).filter(|part| matches!(part.kind(), "pattern" | "simple_identifier"));
+    let inside = |node: Node<'a>| (node.kind() == "pattern").then(|| patterns(node).collect());
+    let outermost = parts(site.node).filter(|part| part.kind() == "pattern");
+    found.names = site.names(outermost.flat_map(|pattern| bound(Some(pattern), inside)));
     found.body = site.field("computed_value").or_else(|| site.child("willset_didset_block"));
     if site.child("value_binding_pattern").is_some_and(|keyword| site.text(keyword) == b"let") {
         found.word = "let";

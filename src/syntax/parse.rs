@@ -113,12 +113,14 @@ impl Reader<'_> {
             for (span, context) in std::mem::take(&mut harvest.embedded) {
                 let tree = self.parse(&[span])?;
                 self.walker.walk(&tree, context, &mut harvest);
-                // A macro may take any syntax, so an error matters only if it may be a whole declaration.
+                // A macro may take any syntax, so an error matters only if it may hold a declaration or its end.
                 let root = tree.root_node();
                 let errors =
                     children(root).chain([root]).filter(Node::is_error).map(|error| error.byte_range());
-                let may_declare =
-                    |error: &Range<usize>| has_word(&self.view[error.clone()], self.input.keywords);
+                let may_declare = |error: &Range<usize>| {
+                    let text = &self.view[error.clone()];
+                    text.starts_with(b"}") || has_word(text, self.input.keywords)
+                };
                 harvest.embedded_doubts.extend(errors.filter(may_declare));
             }
         }

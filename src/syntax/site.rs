@@ -122,12 +122,12 @@ impl<'a> Site<'a> {
         self.parent.as_ref().map_or("", |parent| parent.kind())
     }
 
-    /// The text of each node as a name, without quotes.
+    /// The text of each node as a name, without quotes or the mark of a raw identifier.
     pub fn names(&self, nodes: impl IntoIterator<Item = Node<'a>>) -> Vec<Name> {
         let name = |node: Node| {
             let text = match self.text(node) {
                 [open @ (b'"' | b'\'' | b'`'), inside @ .., close] if open == close => inside,
-                text => text,
+                text => text.strip_prefix(b"r#").unwrap_or(text),
             };
             Name { text: one_line(text, LONGEST_NAME), at: node.start_byte(), span: None }
         };

@@ -53,7 +53,7 @@ fn other_languages() {
             "pub trait T { fn a(); } pub(crate) enum E { V } fn f() { fn g() {} }",
             "T* a* E (V) f g",
         ),
-        (Language::Rust, "#[macro_export] macro_rules! m { () => {} } mod p { pub fn a() {} }", "m* p a"),
+        (Language::Rust, "#[macro_export] macro_rules! m { () => {} } mod p { pub fn r#in() {} }", "m* p in"),
         (
             Language::Python,
             "a = b = 1\nc, (d, *e) = f\ng.h = 1\ntry:\n  def i(): j = 1\nexcept: pass",
@@ -81,6 +81,28 @@ fn other_languages() {
         ),
     ] {
         assert_eq!(names(language, source), expected, "{source}");
+    }
+}
+
+#[test]
+fn macros_in_c_hide_no_name_and_are_none() {
+    for (source, expected) in [
+        ("typedef list_of(int) items; API DEFINE_MUTEX(lock); REGISTER(a, 1);", "items*"),
+        ("LUA_API lua_Alloc (getallocf) (void); int open OF((int));", "getallocf* open*"),
+        ("BOOL\nWINAPI\nStart(void) {} static __printf(1, 2) void __log(char *f, ...);", "Start* __log"),
+        ("struct __packed a { int b __aligned(8); } c; struct a make(void) {}", "c* a* (b) make*"),
+        ("class API A : B { A(A&&) NOEXCEPT; int n GUARDED_BY(m){0}; };", "A* A (n)"),
+        (
+            "template <class T> A(T) -> A<T>; template class A<int>; auto operator\"\"_x(int);",
+            "operator\"\"_x*",
+        ),
+        (
+            "struct A { bool operator() [[nodiscard]] (int) const; void* operator new[](int); };",
+            "A* operator()* operator new[]*",
+        ),
+        ("int class, new; struct operator { int template; };", "class* new* operator* (template)"),
+    ] {
+        assert_eq!(names(Language::C, source), expected, "{source}");
     }
 }
 

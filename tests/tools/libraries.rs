@@ -94,3 +94,17 @@ fn nim_outlines_have_what_jsondoc_finds() {
     assert_eq!(expected.len(), 30);
     assert!(share_found(&project, &expected) >= 0.99);
 }
+
+#[test]
+#[ignore = "needs python3"]
+fn the_comparison_script_finds_no_difference_in_a_python_package() {
+    let project = Project::new();
+    let locate = "import json, logging; print(json.dumps(logging.__path__[0]))";
+    let folder = json_from(project.program("python3").args(["-c", locate]));
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/tools/compare.py");
+    let arguments =
+        [script, env!("CARGO_BIN_EXE_aowlcode-mode"), "python", folder.as_str().unwrap(), "--list"];
+    let output = project.program("python3").args(arguments).output().unwrap();
+    let text = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success() && text.contains("(100.00%)"), "{text}");
+}

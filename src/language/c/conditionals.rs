@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::tokens::{Kind, Token};
-use crate::syntax::{Draft, first_word};
+use crate::syntax::Draft;
 
 const MOST_READINGS: usize = 6;
 
@@ -79,10 +79,8 @@ impl Branches {
             } else {
                 continue;
             }
-            let is_false = matches!(first_word(condition), b"0" | b"false")
-                && !condition.contains(&b'|')
-                && !condition.contains(&b'=')
-                && !condition.contains(&b'<');
+            let is_false =
+                matches!(condition.trim_ascii(), b"0" | b"(0)" | b"false") || condition.starts_with(b"0 &&");
             let is_dead = branches[parent].is_dead || is_false;
             current = branches.len();
             branches.push(Branch {

@@ -84,7 +84,12 @@ impl Scanner<'_> {
                 declarations[first].span.end = declarations.remove(first + 1).span.end;
             }
             let holds = if code.word(tag) == b"enum" { Holds::EnumValues } else { Holds::Members };
-            let owner = if first < declarations.len() { Some(first) } else { self.scope.owner };
+            // The owner goes last of the statement's names, so that its members come directly after it.
+            let owner = (first < declarations.len()).then(|| {
+                declarations[first..].rotate_left(1);
+                declarations.len() - 1
+            });
+            let owner = owner.or(self.scope.owner);
             self.enter(body, holds, owner, self.scope.is_open);
             self.pending
                 .last_mut()

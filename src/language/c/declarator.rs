@@ -42,12 +42,6 @@ impl Head<'_> {
             piece => matches!(piece, Piece::Pointer),
         };
         let last_leading = self.pieces.iter().rposition(is_leading);
-        let last_call = |is_wanted: fn(&Path) -> bool| {
-            self.pieces
-                .iter()
-                .rposition(|it| matches!(it, Piece::Path(it) if it.arguments.is_some() && is_wanted(it)))
-        };
-        let (last_plain_call, last_call) = (last_call(|path| !path.is_macro_like), last_call(|_| true));
         let mut typed = if self.has_type { Typed::Yes } else { Typed::No };
         // The best name for a variable so far, and whether only attributes can follow it.
         let (mut variable, mut is_settled) = (None::<&Path>, false);
@@ -60,11 +54,7 @@ impl Head<'_> {
                     (typed, variable, is_settled) = (Typed::Yes, None, false)
                 }
                 Piece::Reference if is_last_part => (typed, variable, is_settled) = (Typed::Yes, None, false),
-                Piece::Parentheses(open)
-                    if is_last_part && !(is_settled && variable.is_some_and(|it| it.arguments.is_some())) =>
-                {
-                    return self.inside_parentheses(*open, index);
-                }
+                Piece::Parentheses(open) if is_last_part => return self.inside_parentheses(*open, index),
                 Piece::Brackets => is_settled = true,
                 Piece::Keyword(_) | Piece::Reference | Piece::Parentheses(_) => {}
                 Piece::Path(path) if path.arguments.is_none() => {
@@ -76,57 +66,17 @@ impl Head<'_> {
                         typed = if path.is_macro_like { typed } else { Typed::Yes };
                     }
                 }
-                Piece::Path(path) => {
-                    let is_member = path.is_special
-                        || path.owner.is_some()
-                        || self.code.word(path.name.start) == self.class;
-                    let is_followed = index + 1 < self.pieces.len();
-                    let is_type =
-                        typed == Typed::No && is_followed && (last_call > Some(index) || !self.has_body);
-                    let is_prefix = match (is_member, path.is_macro_like) {
-                        (false, true) => is_type || last_plain_call > Some(index),
-                        (false, false) => is_type,
-                        (true, _) => false,
-                    };
-                    if !is_last_part && !path.is_macro_like && typed == Typed::Yes && !is_member {
-                        return Declarator::Unfinished(self.code.after(path.arguments.unwrap_or_default()));
-                    } else if !is_last_part || is_prefix {
-                        typed = if typed == Typed::No { Typed::Maybe } else { typed };
-                    } else if let Some(name) = variable.filter(|_| {
-                        path.is_macro_like && !is_member && (is_settled || self.wraps_parameters(path))
-                    }) {
-                        if self.wraps_parameters(path) {
-                            return Declarator::Function(name.clone());
-                        } else if self.has_body
-                            && self.could_be_parameters(path)
-                            && !self.is_initialized(path)
-                        {
-                            return Declarator::Function(path.clone());
-                        }
-                    } else if typed == Typed::No && !is_member {
-                        let is_function = self.has_body
-                            && !is_shouted(self.code.word(path.name.start))
-                            && !self.code.is_cpp;
-                        return if is_function {
-                            Declarator::Function(path.clone())
-                        } else {
-                            Declarator::Macro(path.clone())
-                        };
-                    } else if typed == Typed::Maybe
-                        && !self.has_body
-                        && !is_member
-                        && is_shouted(self.code.word(path.name.start))
-                    {
-                        return Declarator::Macro(path.clone());
-                    } else if self.has_body || self.could_be_parameters(path) {
-                        return Declarator::Function(path.clone());
-                    } else if path.is_macro_like || !self.code.is_cpp {
-                        return variable
-                            .map_or(Declarator::Nameless, |name| Declarator::Variable(name.clone()));
-                    } else {
-                        return Declarator::Variable(path.clone());
-                    }
+                Piece::Path(call) if !is_last_part && typed == Typed::Yes && !call.is_macro_like => {
+                    return Declarator::Unfinished(self.code.after(call.arguments.unwrap_or_default()));
                 }
+                Piece::Path(call) if !is_last_part || self.is_prefix(call, index, typed) => {
+                    typed = if typed == Typed::No { Typed::Maybe } else { typed };
+                }
+                Piece::Path(call) => match variable {
+                    Some(name) if self.wraps_parameters(call) => return Declarator::Function(name.clone()),
+                    Some(_) if is_settled && self.is_attribute(call) => {}
+                    _ => return self.called(call, typed, variable),
+                },
             }
         }
         match (variable, lone) {
@@ -136,9 +86,50 @@ impl Head<'_> {
         }
     }
 
-    /// `int count GUARDED_BY(lock){0};` has a value, and no body.
-    fn is_initialized(&self, path: &Path) -> bool {
-        path.arguments.is_some_and(|open| self.code.is(self.code.after(self.code.after(open)), ";"))
+    /// A constructor, a destructor, an operator, or a name with its owner. No macro is one of these.
+    fn is_member(&self, call: &Path) -> bool {
+        call.is_special || call.owner.is_some() || self.code.word(call.name.start) == self.class
+    }
+
+    /// Whether the call at `index` is a macro before the name: `API(int) open(…)`, `list_of(int) items`.
+    fn is_prefix(&self, call: &Path, index: usize, typed: Typed) -> bool {
+        let later = &self.pieces[index + 1..];
+        let mut later_calls = later.iter().filter_map(|piece| match piece {
+            Piece::Path(path) => path.arguments.map(|_| path),
+            _ => None,
+        });
+        let is_type = typed == Typed::No
+            && !later.is_empty()
+            && (!self.has_body || later_calls.clone().next().is_some());
+        !self.is_member(call) && (is_type || (call.is_macro_like && later_calls.any(|it| !it.is_macro_like)))
+    }
+
+    /// Whether a call after a variable's name is a macro. `int count GUARDED_BY(lock){0};` has no body.
+    fn is_attribute(&self, call: &Path) -> bool {
+        let code = self.code;
+        let has_value = call.arguments.is_some_and(|open| code.is(code.after(code.after(open)), ";"));
+        let is_defined = self.has_body && !has_value && self.could_be_parameters(call);
+        call.is_macro_like && !self.is_member(call) && !is_defined
+    }
+
+    /// What a name with parentheses is, once it is known to be the last that matters.
+    fn called(&self, call: &Path, typed: Typed, variable: Option<&Path>) -> Declarator {
+        let is_shouted = is_shouted(self.code.word(call.name.start));
+        let is_macro = match typed {
+            // Old C leaves out `int`.
+            Typed::No => !self.has_body || is_shouted || self.code.is_cpp,
+            Typed::Maybe => !self.has_body && is_shouted,
+            Typed::Yes => false,
+        };
+        if is_macro && !self.is_member(call) {
+            Declarator::Macro(call.clone())
+        } else if self.has_body || self.could_be_parameters(call) {
+            Declarator::Function(call.clone())
+        } else if self.code.is_cpp && !call.is_macro_like {
+            Declarator::Variable(call.clone())
+        } else {
+            variable.cloned().map_or(Declarator::Nameless, Declarator::Variable)
+        }
     }
 
     /// `int open OF((int flags));`

@@ -15,7 +15,9 @@ use self::code::Code;
 use self::tokens::{Flavor, Kind, Token};
 use super::clue::{Clues, Sides};
 use super::{Descriptor, Reader};
-use crate::syntax::{Category, Declaration, Draft, Input, PassageKind, first_word, is_among};
+use crate::syntax::{
+    Category, Declaration, Draft, Input, LONGEST_NAME, PassageKind, first_word, has_word, is_among,
+};
 use crate::terminal::one_line;
 
 pub static C: Descriptor = family("c", &["c", "h"], |input| read(input, input.suffix == "c"));
@@ -44,10 +46,10 @@ const fn family(
 
 fn looks_declared(sides: &Sides) -> bool {
     let is_global = !sides.is_indented && (sides.leads_line() || sides.lead.starts_with(b"}"));
+    let opens_type = sides.precedes("{:\n") || sides.after.starts_with(b"final");
     sides.follows("define")
         || sides.is_bare_routine()
-        || (["struct ", "class ", "union ", "enum "].iter().any(|word| sides.lead.contains_str(word.trim()))
-            && sides.precedes("{:f\n"))
+        || (has_word(sides.lead, "struct class union enum") && opens_type)
         || (sides.lead.starts_with(b"typedef") && sides.precedes(";)([,"))
         || (is_global && sides.precedes(";=[,"))
 }
@@ -77,7 +79,7 @@ fn shows_cpp(text: &[u8], tokens: &[Token]) -> bool {
         (b"class" | b"virtual", Kind::Word) => !second.text(text).starts_with(b"__"),
         (b"template", Kind::Mark(b'<')) | (b"namespace", Kind::Mark(b'{')) | (b"::", Kind::Word) => true,
         (b"public" | b"private", Kind::Mark(b':')) => third.kind != Kind::Literal,
-        (b"operator", kind) => !matches!(kind, Kind::Mark(b';' | b',' | b')' | b'.') | Kind::Arrow),
+        (b"operator", kind) => !matches!(kind, Kind::Mark(b';' | b',' | b')' | b'.' | b'{') | Kind::Arrow),
         (b"struct", Kind::Word) => third.kind == Kind::Mark(b':'),
         _ => false,
     })
@@ -90,7 +92,8 @@ fn declare_directive(text: &[u8], directive: &Token, draft: &mut Draft) {
         draft.mark(PassageKind::Import, directive.span());
     } else if word == b"define" && !name.is_empty() {
         let category = if rest[name.len()..].starts_with(b"(") { Category::Routine } else { Category::Value };
-        let mut declaration = Declaration::new("define", category, one_line(name, 256), directive.span());
+        let mut declaration =
+            Declaration::new("define", category, one_line(name, LONGEST_NAME), directive.span());
         (declaration.name_at, declaration.public) = (directive.end - rest.len(), true);
         declaration.head.end =
             rest.find_byte(b'\\').map_or(directive.end, |length| declaration.name_at + length);
