@@ -75,6 +75,9 @@ pub fn describe(effect: &Effect, folder: &str) -> String {
         Effect::Opaque(Doubt::Option(option)) => {
             format!("uses {}, whose effects are not known", excerpt(option, 40))
         }
+        Effect::Opaque(Doubt::Diversion(option)) => {
+            format!("uses {}, which may move what it writes", excerpt(option, 40))
+        }
         Effect::Opaque(Doubt::Helper(option)) => {
             format!("uses {}, which can run other code", excerpt(option, 40))
         }
@@ -99,7 +102,9 @@ fn rewording(effect: &Effect) -> Option<&'static str> {
         Effect::Presumes(Premise::NoModule(_), _) => "Add `-I` after `python3`.",
         Effect::Presumes(Premise::CurrentLock, _) => "Add `--locked`.",
         Effect::Opaque(Doubt::Word) => "Write the word out, or quote it after `--`.",
-        Effect::Opaque(Doubt::Option(_) | Doubt::Helper(_) | Doubt::Environment(_)) => "Try it without that.",
+        Effect::Opaque(Doubt::Option(_) | Doubt::Diversion(_) | Doubt::Helper(_) | Doubt::Environment(_)) => {
+            "Try it without that."
+        }
         Effect::Opaque(Doubt::Variable(_)) => "Leave it as it is, or give your own variable another name.",
         Effect::Opaque(Doubt::Syntax | Doubt::Limit(_)) => "Try a shorter, plainer command.",
         Effect::AwaitsInput => "Give it all its input in the command, with `-c` or a here-document.",

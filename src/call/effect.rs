@@ -81,8 +81,10 @@ impl Effect {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Doubt {
     Program,
-    /// An option, or a variable that acts as one, which the table does not know. It may move a write.
+    /// An option that the table does not know.
     Option(String),
+    /// The same, or a variable that acts as one, for a program that writes. It may write anywhere.
+    Diversion(String),
     /// An option that is known to run another program or a script.
     Helper(String),
     /// A word that is only known once the command runs.

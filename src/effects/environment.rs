@@ -4,78 +4,130 @@
 //! is only assigned reaches programs if it was exported before the command, or else steers the shell.
 
 use super::scope::{Binding, WILDCARD_RULES};
-use crate::call::{Doubt, Text};
+use crate::call::{Doubt, Scene, Text, path};
 use crate::shell::is_name;
 
 /// They choose a language, a format, a target or an account, whatever their value.
-const HARMLESS: &str = "LC_* LANG LANGUAGE TZ TERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE
-    COLORTERM LS_COLORS LSCOLORS GREP_COLOR GREP_COLORS JQ_COLORS CI MANWIDTH TIME_STYLE TIMEFORMAT
-    QUOTING_STYLE BLOCK_SIZE BLOCKSIZE GIT_OPTIONAL_LOCKS GIT_TERMINAL_PROMPT GIT_CONFIG_NOSYSTEM
-    GIT_LITERAL_PATHSPECS GIT_NO_REPLACE_OBJECTS GIT_ADVICE GIT_AUTHOR_* GIT_COMMITTER_* GH_REPO GH_HOST
-    GH_TOKEN GITHUB_TOKEN GH_NO_UPDATE_NOTIFIER GH_PROMPT_DISABLED GH_FORCE_TTY GITLAB_HOST GITLAB_TOKEN
-    AWS_PROFILE AWS_REGION AWS_DEFAULT_REGION AWS_DEFAULT_OUTPUT AWS_ACCESS_KEY_ID AWS_SECRET_ACCESS_KEY
-    AWS_SESSION_TOKEN CLOUDSDK_CORE_PROJECT CLOUDSDK_CORE_DISABLE_PROMPTS HELM_NAMESPACE DOCKER_CONTEXT
-    COMPOSE_PROJECT_NAME TF_WORKSPACE TF_IN_AUTOMATION PGHOST PGPORT PGUSER PGDATABASE PGPASSWORD PGSSLMODE
-    PGCONNECT_TIMEOUT MYSQL_PWD REDISCLI_AUTH GOOS GOARCH CGO_ENABLED GO111MODULE CARGO_TERM_COLOR
-    CARGO_NET_OFFLINE RUST_BACKTRACE NODE_ENV NODE_NO_WARNINGS NO_UPDATE_NOTIFIER PYTHONUNBUFFERED
-    PYTHONDONTWRITEBYTECODE PYTHONIOENCODING PYTHONUTF8 PYTHONSAFEPATH PIP_DISABLE_PIP_VERSION_CHECK
-    HOMEBREW_NO_* DEBIAN_FRONTEND DO_NOT_TRACK SYSTEMD_COLORS BAT_THEME BAT_STYLE";
+static HARMLESS: Names = Names::new(
+    "AWS_ACCESS_KEY_ID AWS_DEFAULT_OUTPUT AWS_DEFAULT_REGION AWS_PROFILE AWS_REGION AWS_SECRET_ACCESS_KEY
+    AWS_SESSION_TOKEN BAT_STYLE BAT_THEME BLOCKSIZE BLOCK_SIZE CARGO_NET_OFFLINE CARGO_TERM_COLOR
+    CGO_ENABLED CI CLICOLOR CLICOLOR_FORCE CLOUDSDK_CORE_DISABLE_PROMPTS CLOUDSDK_CORE_PROJECT COLORTERM
+    COLUMNS COMPOSE_PROJECT_NAME DEBIAN_FRONTEND DOCKER_CONTEXT DO_NOT_TRACK FORCE_COLOR GH_FORCE_TTY
+    GH_HOST GH_NO_UPDATE_NOTIFIER GH_PROMPT_DISABLED GH_REPO GH_TOKEN GITHUB_TOKEN GITLAB_HOST
+    GITLAB_TOKEN GIT_ADVICE GIT_AUTHOR_* GIT_COMMITTER_* GIT_CONFIG_NOSYSTEM GIT_LITERAL_PATHSPECS
+    GIT_NO_REPLACE_OBJECTS GIT_OPTIONAL_LOCKS GIT_TERMINAL_PROMPT GO111MODULE GOARCH GOOS GREP_COLOR
+    GREP_COLORS HELM_NAMESPACE HOMEBREW_NO_* JQ_COLORS LANG LANGUAGE LC_* LINES LSCOLORS LS_COLORS
+    MANWIDTH MYSQL_PWD NODE_ENV NODE_NO_WARNINGS NO_COLOR NO_UPDATE_NOTIFIER PGCONNECT_TIMEOUT PGDATABASE
+    PGHOST PGPASSWORD PGPORT PGSSLMODE PGUSER PIP_DISABLE_PIP_VERSION_CHECK PYTHONDONTWRITEBYTECODE
+    PYTHONIOENCODING PYTHONSAFEPATH PYTHONUNBUFFERED PYTHONUTF8 QUOTING_STYLE REDISCLI_AUTH RUST_BACKTRACE
+    SYSTEMD_COLORS TERM TF_IN_AUTOMATION TF_WORKSPACE TIMEFORMAT TIME_STYLE TZ",
+);
 
-/// They are harmless with one of these values, which turn something off.
-const SWITCHES: [(&str, &[&str]); 4] = [
-    ("*PAGER", &["", "cat"]),
-    ("GIT_CONFIG_GLOBAL GIT_CONFIG_SYSTEM RIPGREP_CONFIG_PATH", &["", "/dev/null"]),
-    ("GOWORK GOPROXY", &["off"]),
-    ("GOTOOLCHAIN", &["local"]),
-];
+/// Some are harmless with a value that turns something off.
+fn is_switched_off(name: &str, value: &str) -> bool {
+    match name {
+        "GIT_CONFIG_GLOBAL" | "GIT_CONFIG_SYSTEM" | "RIPGREP_CONFIG_PATH" => {
+            matches!(value, "" | "/dev/null")
+        }
+        "GOWORK" | "GOPROXY" => value == "off",
+        "GOTOOLCHAIN" => value == "local",
+        _ => name.ends_with("PAGER") && matches!(value, "" | "cat"),
+    }
+}
 
 /// They steer the shell, or people's environments often export them, and they change which programs
 /// run or what those write.
-const STEERING: &str = "PATH CDPATH FPATH MANPATH IFS ENV HOME SHELL SHELLOPTS ZDOTDIR PS4 PROMPT4
-    PROMPT_COMMAND GLOBIGNORE EXECIGNORE POSIXLY_CORRECT RANDOM SRANDOM SECONDS OPTIND TMPDIR TMPPREFIX
-    NULLCMD READNULLCMD MODULE_PATH ARGV0 STTY HIST* BASH* ZSH_* LD_* DYLD_* GCONV_* MALLOC_* XDG_* GIT_* GH_*
-    SSH_* SUDO_* AOWLCODE_* CLAUDE* CODEX_* COPILOT_* LESS* MORE MANOPT BAT_* ACK* AWK* GAWK* PERL* PYTHON*
-    PIP_* UV_* VIRTUAL_ENV PYENV_* CONDA_* RUBY* GEM_* BUNDLE_* NODE_* NPM_* YARN_* PNPM_* BUN_* COREPACK_*
-    CARGO_* RUSTC* RUSTUP_* GOFLAGS GOENV GOTOOLCHAIN GOPATH GOROOT GOCACHE GOMODCACHE DOCKER_* AWS_* AZURE_*
-    CLOUDSDK_* HELM_* TF_* HOMEBREW_* CURL_* GREP TAPE GZIP BZIP* UNZIP* ZIPOPT VISUAL BROWSER SSLKEYLOGFILE
-    *EDITOR *PAGER *OPTIONS *OPTS *_OPT *_CONFIG_PATH *CONFIG *_DEFAULTS *_HOME";
+static STEERING: Names = Names::new(
+    "*CONFIG *EDITOR *OPTIONS *OPTS *PAGER *_CONFIG_PATH *_DEFAULTS *_HOME *_OPT ACK* AOWLCODE_* ARGV0 AWK*
+    AWS_* AZURE_* BASH* BAT_* BROWSER BUNDLE_* BUN_* BZIP* CARGO_* CDPATH CLAUDE* CLOUDSDK_* CODEX_*
+    CONDA_* COPILOT_* COREPACK_* CURL_* DOCKER_* DYLD_* ENV EXECIGNORE FPATH GAWK* GCONV_* GEM_* GH_*
+    GIT_* GLOBIGNORE GOCACHE GOENV GOFLAGS GOMODCACHE GOPATH GOROOT GOTOOLCHAIN GREP GZIP HELM_* HIST*
+    HOME HOMEBREW_* IFS LD_* LESS* MALLOC_* MANOPT MANPATH MODULE_PATH MORE NODE_* NPM_* NULLCMD OPTIND
+    PATH PERL* PIP_* PNPM_* POSIXLY_CORRECT PROMPT4 PROMPT_COMMAND PS4 PYENV_* PYTHON* RANDOM READNULLCMD
+    RUBY* RUSTC* RUSTUP_* SECONDS SHELL SHELLOPTS SRANDOM SSH_* SSLKEYLOGFILE STTY SUDO_* TAPE TF_* TMPDIR
+    TMPPREFIX UNZIP* UV_* VIRTUAL_ENV VISUAL XDG_* YARN_* ZDOTDIR ZIPOPT ZSH_*",
+);
 
 /// zsh ties the first few to `PATH` and its like, and looks commands up in the others.
-const STEERING_IN_LOWER_CASE: &str = "path cdpath fpath manpath module_path commands functions aliases
-    galiases saliases nameddirs mapfile npm_config_*";
+static STEERING_IN_LOWER_CASE: Names = Names::new(
+    "aliases cdpath commands fpath functions galiases manpath mapfile module_path nameddirs npm_config_*
+    path saliases",
+);
 
 /// They act as options that make a known writer write somewhere else.
-const MOVING: &str = "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_COMMON_DIR GIT_CONFIG
-    GIT_CONFIG_COUNT GIT_CONFIG_PARAMETERS TAR_OPTIONS TAPE GZIP BZIP BZIP2 XZ_OPT XZ_DEFAULTS ZIP ZIPOPT UNZIP
-    UNZIPOPT SIMPLE_BACKUP_SUFFIX POSIXLY_CORRECT CDPATH cdpath GLOBIGNORE npm_config_prefix NPM_CONFIG_PREFIX
-    npm_config_global NPM_CONFIG_GLOBAL PIP_TARGET PIP_PREFIX PIP_ROOT UV_PROJECT UV_PROJECT_ENVIRONMENT
-    UV_WORKING_DIR BUNDLE_GEMFILE";
+static MOVING: Names = Names::new(
+    "BUNDLE_GEMFILE BZIP BZIP2 CDPATH cdpath GIT_COMMON_DIR GIT_CONFIG GIT_CONFIG_COUNT
+    GIT_CONFIG_PARAMETERS GIT_DIR GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_WORK_TREE GLOBIGNORE GZIP
+    NPM_CONFIG_GLOBAL npm_config_global NPM_CONFIG_PREFIX npm_config_prefix PIP_PREFIX PIP_ROOT PIP_TARGET
+    POSIXLY_CORRECT SIMPLE_BACKUP_SUFFIX TAPE TAR_OPTIONS UNZIP UNZIPOPT UV_PROJECT UV_PROJECT_ENVIRONMENT
+    UV_WORKING_DIR XZ_DEFAULTS XZ_OPT ZIP ZIPOPT",
+);
 
 /// Their value is a file that a program writes its log or its cache to.
-const LOGGING: &str = "GIT_TRACE* PIP_LOG PIP_LOG_FILE SSLKEYLOGFILE LD_DEBUG_OUTPUT LESSHISTFILE
-    npm_config_logs_dir NPM_CONFIG_LOGS_DIR TF_LOG_PATH";
+static LOGGING: Names = Names::new(
+    "GIT_TRACE* LD_DEBUG_OUTPUT LESSHISTFILE NPM_CONFIG_LOGS_DIR npm_config_logs_dir PIP_LOG PIP_LOG_FILE
+    SSLKEYLOGFILE TF_LOG_PATH",
+);
 
-fn is_listed(list: &str, name: &str) -> bool {
-    list.split_ascii_whitespace().any(|pattern| {
-        match (pattern.strip_suffix('*'), pattern.strip_prefix('*')) {
-            (Some(start), _) => name.starts_with(start),
-            (_, Some(end)) => name.ends_with(end),
-            _ => name == pattern,
+/// A list of names, and for each first letter the stretch of it in which names start so. It is quick if
+/// the list is in order.
+struct Names {
+    text: &'static str,
+    stretches: [(u16, u16); 32],
+}
+
+impl Names {
+    const fn new(text: &'static str) -> Self {
+        let (bytes, mut stretches) = (text.as_bytes(), [(0, 0); 32]);
+        let (mut at, mut start) = (0, 0);
+        while at <= bytes.len() {
+            if at == bytes.len() || bytes[at].is_ascii_whitespace() {
+                if at > start {
+                    let stretch = &mut stretches[Self::slot(bytes[start])];
+                    *stretch = (if stretch.1 == 0 { start as u16 } else { stretch.0 }, at as u16);
+                }
+                start = at + 1;
+            }
+            at += 1;
         }
-    })
+        Self { text, stretches }
+    }
+
+    const fn slot(first: u8) -> usize {
+        if first.is_ascii_alphabetic() { first as usize % 32 } else { 0 }
+    }
+
+    fn has(&self, name: &str) -> bool {
+        let starting = |first| {
+            let (start, end) = self.stretches[Self::slot(first)];
+            self.text[usize::from(start)..usize::from(end)].split_ascii_whitespace()
+        };
+        let matches = |pattern: &str| match pattern.as_bytes() {
+            [start @ .., b'*'] => name.as_bytes().starts_with(start),
+            [b'*', end @ ..] => name.as_bytes().ends_with(end),
+            whole => name.as_bytes() == whole,
+        };
+        name.len() > 1 && (starting(name.as_bytes()[0]).any(matches) || starting(b'*').any(matches))
+    }
 }
 
 fn is_harmless(name: &str, value: &Binding) -> bool {
-    is_listed(HARMLESS, name)
-        || SWITCHES
-            .iter()
-            .any(|(names, values)| is_listed(names, name) && values.contains(&value.first().as_str()))
+    HARMLESS.has(name) || is_switched_off(name, &value.first())
+}
+
+/// Whether this only moves Go's caches to the temp folder, as agents in a sandbox do.
+pub fn moves_cache(name: &str, value: &Text, scene: &Scene) -> bool {
+    let is_in = |root: &str| path::below(root, &path::normalize(value)).is_some_and(|rest| !rest.is_empty());
+    matches!(name, "GOCACHE" | "GOMODCACHE")
+        && value.literal().is_some_and(|value| !value.contains(".."))
+        && (is_in("/tmp") || is_in(&scene.temp))
+        && !scene.roots().any(|root| path::below(root, value).or(path::below(value, root)).is_some())
 }
 
 /// Why assigning to `name` makes the programs after it unknown, if it does.
 pub fn steering_doubt(name: &str, value: &Binding) -> Option<Doubt> {
     let is_upper = name.starts_with(|first: char| first.is_ascii_uppercase());
-    let steers = name.len() > 2 && is_listed(if is_upper { STEERING } else { STEERING_IN_LOWER_CASE }, name);
+    let steers = if is_upper { &STEERING } else { &STEERING_IN_LOWER_CASE }.has(name);
     (!is_name(name) || (steers && !is_harmless(name, value)))
         .then(|| Doubt::Variable(Text::marked(name).to_string()))
 }
@@ -89,12 +141,10 @@ pub fn exporting_doubt(name: &str, value: &Binding) -> Option<Doubt> {
 }
 
 pub fn moves_writes(name: &str) -> bool {
-    name == WILDCARD_RULES || (name.len() > 2 && is_listed(MOVING, name))
+    name == WILDCARD_RULES || MOVING.has(name)
 }
 
 /// Whether exporting this makes programs write to the path in it. A number is a level or a descriptor.
 pub fn names_log(name: &str, value: &Text) -> bool {
-    is_listed(LOGGING, name)
-        && !matches!(value.as_str(), "" | "true" | "false")
-        && !super::scope::is_number(value)
+    LOGGING.has(name) && !matches!(value.as_str(), "" | "true" | "false") && !super::scope::is_number(value)
 }

@@ -58,7 +58,8 @@ impl Walker<'_> {
         text
     }
 
-    pub fn list(&mut self, line: Text, truth: Text, spared: Vec<String>) {
+    pub fn list(&mut self, line: Text, truth: Text, mut spared: Vec<String>) {
+        spared.truncate(MOST_LINES);
         if self.spend_on_text(line.len() + spared.iter().map(|glob| glob.len() + 24).sum::<usize>()) {
             self.listings.push(Listed { line, truth, spared });
         }

@@ -47,8 +47,13 @@ impl<'r, 'a> Run<'r, 'a> {
         }
         let effects = &self.walker.segments[self.segment].effects[self.own_effects..];
         if effects.iter().any(|effect| effect.written().is_some()) && self.walker.spend_on_lookups(8) {
+            for effect in &mut self.walker.segments[self.segment].effects[self.own_effects..] {
+                if let Effect::Opaque(Doubt::Option(option)) = effect {
+                    *effect = Effect::Opaque(Doubt::Diversion(std::mem::take(option)));
+                }
+            }
             let moving = self.walker.scope.names().find(|name| environment::moves_writes(name));
-            moving.map(str::to_owned).into_iter().for_each(|name| self.doubt(Doubt::Option(name)));
+            moving.map(str::to_owned).into_iter().for_each(|name| self.doubt(Doubt::Diversion(name)));
         }
         let pending = std::mem::take(&mut self.walker.pending);
         self.walker.segments[self.segment].effects.extend(pending);
@@ -276,6 +281,11 @@ impl<'r, 'a> Run<'r, 'a> {
         // A hole could hold any commands. The known text around it still runs, so it is still followed.
         if !script.is_known_but_for_numbers() {
             self.doubt(Doubt::Script);
+            if self.walker.reads_terminal
+                && !self.walker.segments[self.segment].effects.contains(&Effect::AwaitsInput)
+            {
+                self.effect(Effect::AwaitsInput);
+            }
         }
         self.has_printed = true;
         let (script, folder) = (script.likely(), self.folder.clone());

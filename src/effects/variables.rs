@@ -1,6 +1,6 @@
 //! Variables: reading them, setting them, and the places where Bash evaluates a value as code.
 
-use super::environment::{exporting_doubt, names_log, steering_doubt};
+use super::environment::{exporting_doubt, moves_cache, names_log, steering_doubt};
 use super::scope::{ARGUMENTS, Binding, is_number};
 use super::streams::Flow;
 use super::walk::Walker;
@@ -15,7 +15,9 @@ impl Walker<'_> {
 
     /// Sets a variable that the programs started from here on will see.
     pub fn export(&mut self, name: &str, value: Binding) {
-        self.pending.extend(exporting_doubt(name, &value).map(Effect::Opaque));
+        if !moves_cache(name, &value.first(), self.scene) {
+            self.pending.extend(exporting_doubt(name, &value).map(Effect::Opaque));
+        }
         if names_log(name, &value.first()) {
             let (_, writes) = self.open_output(&value.first());
             self.pending.extend(writes);

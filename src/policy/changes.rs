@@ -67,7 +67,7 @@ impl Writer<'_> {
         let disk = self.work.disk;
         let is_folder = !transfer.replaces
             && (destination.ends_with('/')
-                || (!destination.is_plural() && self.history.is_folder(destination, disk)));
+                || (!destination.is_plural() && self.history.is_folder(destination, self.survey)));
         let mut objections = Vec::new();
         for source in &transfer.sources {
             let place = Place::new(&source.joined);
@@ -127,7 +127,7 @@ impl Writer<'_> {
             .map(|suffix| self.write(&Target { joined: landing.and(suffix) }, Manner::sure(Touch::Tree)));
         let at = disk.entry_path(&Place::new(landing).base);
         // A copy of a link that is not there yet is one too.
-        let led_to = self.history.through_links(source, Touch::Content, disk).into_iter().skip(1);
+        let led_to = self.history.through_links(source, Touch::Content, self.survey).into_iter().skip(1);
         if transfer.makes_symlinks {
             let to = Target::new(path::parent(&at), source).joined;
             let is_one = Place::new(landing).patterns.is_empty();
@@ -217,8 +217,8 @@ impl Writer<'_> {
         let refusal = || self.is_limited().then(|| Objection::new(Decision::Deny, Rule::Write));
         let Some(folder) = folder else { return refusal() };
         let disk = self.work.disk;
-        Objection::strictest(self.history.through_links(&folder.joined, Touch::Content, disk).iter().map(
-            |folder| {
+        Objection::strictest(
+            self.history.through_links(&folder.joined, Touch::Content, self.survey).iter().map(|folder| {
                 let place = Place::new(folder);
                 let real = disk.real_path(&place.base);
                 if !place.base.is_empty() && self.protected().is_read_only(&real) {
@@ -244,7 +244,7 @@ impl Writer<'_> {
                 } else {
                     refusal()
                 }
-            },
-        ))
+            }),
+        )
     }
 }

@@ -1,6 +1,7 @@
 //! What the earlier commands of a call do to the disk, which the disk does not show yet.
 
 use super::place::Place;
+use super::survey::Survey;
 use super::{Disk, Entry};
 use crate::call::path::MOST_LINKS;
 use crate::call::{Hole, Text, Touch, path};
@@ -50,27 +51,27 @@ impl History {
         self.is_unknown || self.written.iter().any(overlaps)
     }
 
-    pub fn is_folder(&self, path: &Text, disk: &dyn Disk) -> bool {
+    pub fn is_folder(&self, path: &Text, survey: &Survey) -> bool {
+        let disk = survey.disk;
         let is_one = |path: &str| {
             let real = disk.real_path(path);
             disk.entry(&real) == Some(Entry::Folder)
                 || self.folders.iter().any(|made| path::below(&real, made).is_some())
         };
-        let mut paths = self.through_links(path, Touch::Content, disk).into_iter();
+        let mut paths = self.through_links(path, Touch::Content, survey).into_iter();
         paths.any(|path| is_one(&Place::new(&path).base))
     }
 
     /// The path, and each other that it may lead to by way of a link that is not there yet.
-    pub fn through_links(&self, path: &Text, touch: Touch, disk: &dyn Disk) -> Vec<Text> {
+    pub fn through_links(&self, path: &Text, touch: Touch, survey: &Survey) -> Vec<Text> {
+        let disk = survey.disk;
         let mut paths = vec![path.clone()];
         let mut next = 0;
         while !self.aliases.is_empty()
             && let Some(path) = paths.get(next).cloned()
         {
-            if paths.len() > MOST_LINKS
-                || path.matches('/').count() > MOST_REMEMBERED
-                || self.has_lost_links()
-            {
+            let cost = path.matches('/').count() * (2 + self.aliases.len() / 4 + path.len() / 64);
+            if paths.len() > MOST_LINKS || survey.spend(cost).is_err() || self.has_lost_links() {
                 paths.push(Hole::Any.into());
                 break;
             }

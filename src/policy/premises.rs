@@ -82,7 +82,6 @@ impl Work<'_> {
         let mut is_past_top = false;
         path::ancestors(folder).take_while(move |folder| {
             let is_inside = !is_past_top && !folder.is_empty() && Some(*folder) != home.as_deref();
-            // A checkout may hold another, as a project holds its submodules.
             is_past_top = self.disk.entry(&path::join(folder, ".git")).is_some();
             is_inside
         })

@@ -54,28 +54,14 @@ impl Work<'_> {
             let mut writer = Writer::new(self, policy, &survey, in_shell);
             findings.extend(finding(tool(policy, call), None, None));
             for (index, segment) in segments.iter().enumerate() {
-                let (first, writes) = (
-                    findings.len(),
-                    is_limited && segment.effects.iter().any(|effect| effect.written().is_some()),
-                );
+                let first = findings.len();
                 let matters = |effect: &&Effect| is_limited || matches!(effect, Effect::Steer(_));
                 for effect in segment.effects.iter().filter(matters) {
-                    let objection = match effect {
-                        // An option that is not understood may send a write anywhere.
-                        Effect::Opaque(Doubt::Option(_)) if writes => writer.anywhere(Rule::Unprovable),
-                        _ => None,
-                    };
-                    let objection = Objection::strictest([objection, self.effect(&mut writer, effect)]);
-                    findings.extend(finding(objection, Some(index), Some(effect)));
-                }
-                let is_foreign = matches!(call.action, Action::ForeignShell { .. });
-                let is_unread = |effect: &&Effect| {
-                    is_limited
-                        && !is_foreign
-                        && matches!(effect, Effect::Opaque(Doubt::Syntax | Doubt::Limit(_)))
-                };
-                if let Some(effect) = segment.effects.iter().find(is_unread) {
-                    findings.extend(finding(writer.anywhere(Rule::Unprovable), Some(index), Some(effect)));
+                    findings.extend(finding(
+                        self.effect(&mut writer, call, effect),
+                        Some(index),
+                        Some(effect),
+                    ));
                 }
                 findings.extend(finding(command(policy, segment).filter(|_| in_shell), Some(index), None));
                 writer.history.is_unknown |= segment
@@ -95,7 +81,7 @@ impl Work<'_> {
         findings.into_iter().min_by_key(|finding| Reverse((finding.decision, is_known(finding))))
     }
 
-    fn effect(&self, writer: &mut Writer, effect: &Effect) -> Option<Objection> {
+    fn effect(&self, writer: &mut Writer, call: &Call, effect: &Effect) -> Option<Objection> {
         let policy = writer.policy;
         let must_prove = policy.shell <= Shell::ReadOnly;
         let unprovable_if = |is_denied| deny_if(is_denied, Rule::Unprovable);
@@ -108,9 +94,10 @@ impl Work<'_> {
             | Effect::Patch { .. }
             | Effect::MakeFolder(_)
             | Effect::Change(_) => writer.change(effect),
-            Effect::Otherwise(mishaps, effect) => {
-                mishaps.iter().any(|mishap| self.may_happen(mishap)).then(|| self.effect(writer, effect))?
-            }
+            Effect::Otherwise(mishaps, effect) => mishaps
+                .iter()
+                .any(|mishap| self.may_happen(mishap))
+                .then(|| self.effect(writer, call, effect))?,
             Effect::Link | Effect::Refresh => deny_if(must_prove, Rule::Write),
             Effect::Network => deny_if(policy.denies_network, Rule::Network),
             Effect::AwaitsInput => {
@@ -125,7 +112,12 @@ impl Work<'_> {
             Effect::Presumes(premise, path) => {
                 unprovable_if(must_prove && !self.holds(*premise, path, writer.survey).unwrap_or(false))
             }
-            Effect::Opaque(Doubt::Syntax | Doubt::Limit(_)) => unprovable_if(policy.limits_shell()),
+            Effect::Opaque(Doubt::Syntax | Doubt::Limit(_)) => {
+                // Another shell's text is never read, so asking about it would be asking about every command.
+                let is_bash = !matches!(call.action, Action::ForeignShell { .. });
+                unprovable_if(policy.limits_shell()).or(writer.anywhere(Rule::Unprovable).filter(|_| is_bash))
+            }
+            Effect::Opaque(Doubt::Diversion(_)) => writer.anywhere(Rule::Unprovable),
             Effect::Opaque(Doubt::Variable(_)) => {
                 unprovable_if(must_prove || policy.allowed_bash_commands.is_some())
             }

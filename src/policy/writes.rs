@@ -176,7 +176,7 @@ impl<'a> Writer<'a> {
     }
 
     pub fn write(&self, target: &Target, manner: Manner) -> Option<Objection> {
-        let paths = self.history.through_links(&target.joined, manner.touch, self.work.disk);
+        let paths = self.history.through_links(&target.joined, manner.touch, self.survey);
         Objection::strictest(paths.iter().map(|path| {
             let place =
                 path.literal().filter(|_| !self.in_shell).map_or_else(|| Place::new(path), Place::exact);

@@ -24,4 +24,5 @@ mod state;
 mod support;
 mod verify;
 mod work_modes;
+mod work_rules;
 mod workflow;

@@ -5,7 +5,7 @@ use super::{Program, tool};
 pub const ROWS: &[Program] = &[
     tool(
         "bd",
-        "--readonly --json --db= -q|--quiet;
+        "--help --readonly --json --db= -q|--quiet;
         reads: $ show list ready blocked search stats status statuses count stale children where version prime context
             dep/list dep/tree dep/cycles comments/*$ label/list worktree/info worktree/list dolt/status dolt/remote$
             dolt/remote/list --all --long --short --flat --tree --pretty --no-pager --children --refs --reverse
@@ -29,6 +29,8 @@ pub const ROWS: &[Program] = &[
         helps: *",
     )
     .examples(&["entire session list => reads", "entire enable => unknown"]),
+    tool("agent-browser", "--session= --json; reads: $ skills/get skills/list --full; fetches: get is snapshot -i -c -d= -s=")
+        .examples(&["agent-browser get url => network", "agent-browser click a => unknown"]),
     // Any other word is a prompt.
     tool(
         "claude codex gemini copilot",

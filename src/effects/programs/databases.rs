@@ -84,8 +84,16 @@ fn statements(run: &mut Run, given: Vec<Text>, has_other_work: bool) -> Vec<Text
 }
 
 fn worst(run: &mut Run, scripts: &[Text]) -> Statement {
-    let is_affordable = run.walker.spend(scripts.iter().map(|script| script.len() / 2).sum());
-    scripts.iter().filter(|_| is_affordable).map(read).max().unwrap_or(Statement::Reads)
+    const LONGEST_SCRIPT: usize = 32_000;
+    let mut worst = Statement::Reads;
+    for script in scripts {
+        let start = &script[..script.floor_char_boundary(LONGEST_SCRIPT)];
+        let least = if start.len() < script.len() { Statement::Unknown } else { Statement::Reads };
+        if run.walker.spend(start.len()) {
+            worst = worst.max(least).max(read(&Text::marked(start)));
+        }
+    }
+    worst
 }
 
 fn query_server(run: &mut Run, args: &Args, has_other_work: bool) {

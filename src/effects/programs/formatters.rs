@@ -81,12 +81,14 @@ pub fn rewrite(run: &mut Run, paths: &[&Text], suffixes: &'static str) {
         run.change_here();
     }
     for path in paths.iter().copied().chain(paths.is_empty().then_some(&here)) {
-        // Go spells a folder and all below it `./...`.
-        let path = Text::marked(path.strip_suffix("/...").unwrap_or(path));
+        // Go spells a folder and all below it `./...`, which leaves `vendor` out.
+        let packages = path.strip_suffix("/...");
+        let path = Text::marked(packages.unwrap_or(path));
         if !paths.is_empty() {
             run.edit(&path);
         }
-        let (path, spared) = run.walker.widened(&path);
+        let (path, mut spared) = run.walker.widened(&path);
+        spared.extend(packages.map(|_| "**/vendor/**".to_owned()));
         run.affect(&path.and("/").and(&Text::from(Hole::Tree)), |within| {
             let all = Selection::new(within, Touch::Content);
             // Cargo formats the whole workspace from any folder in it.

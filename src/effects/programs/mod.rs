@@ -141,7 +141,10 @@ pub fn follow(run: &mut Run, name: &str, arguments: &[Text]) {
     let lower = name.get(..name.len().min(40)).unwrap_or("").to_ascii_lowercase();
     match index::find(lower.trim_end_matches(".exe")) {
         Some((name, _)) => run.start_tool(&[&[Text::from(name)], arguments].concat()),
-        None => formatters::note_fixing(run, arguments),
+        None => {
+            formatters::note_fixing(run, arguments);
+            interpreters::note_console(run, arguments);
+        }
     }
 }
 

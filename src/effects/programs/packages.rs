@@ -9,6 +9,7 @@ pub const ROWS: &[Program] = &[
         "-C|--prefix=@ -g|--global^ --location=^ -w|--workspace= --workspaces --json -s|--silent -q|--quiet --loglevel=
         --registry= --offline --prefer-offline -p|--parseable -l|--long --no-color --no-fund --no-audit -y|--yes -v
         --cache|--logs-dir=>/ --userconfig=!;
+        unknown: test;
         reads: $ ls list ll la root prefix explain why query fund$ help help-search sbom pkg/get config/get config/list
             config/ls get version$ run$ run-script$ cache/ls --depth= -a|--all --omit= --include= --link --production
             --prod --dev --package-lock-only --sbom-format=;
@@ -73,7 +74,8 @@ pub const ROWS: &[Program] = &[
     ]),
     tool(
         "bun",
-        "--cwd=@ -g|--global^ -F|--filter= --bun --silent -v --revision -e|--eval|-p|--print=!;
+        "--cwd=@ -g|--global^ -F|--filter= --bun --silent -v --revision -e|--eval|-p|--print=;
+        unknown: test;
         reads: $ pm/ls pm/bin pm/hash pm/cache$ pm/pkg/get pm/untrusted why list --all;
         fetches: outdated info audit pm/view pm/whoami --json;
         installs package.json bun.lock bun.lockb node_modules: install i add a update ci --dry-run~!;
@@ -84,8 +86,14 @@ pub const ROWS: &[Program] = &[
         runs: x;
         script: run",
     )
-    .also(runs_bare_script)
-    .examples(&["bun pm ls => reads", "bun test => unknown", "bun -e 1 => unknown"]),
+    .also(|run, args| {
+        runs_bare_script(run, args);
+        for script in args.values(&["-e"]) {
+            distrust(run, "bunfig.toml", "preload");
+            super::interpreters::follow_javascript(run, script);
+        }
+    })
+    .examples(&["bun pm ls => reads", "bun test => unknown", "bun -e 1 => reads", "bun -e 'Bun.$`a`' => unknown"]),
     plain("npx bunx pnpx uvx", "-p|--package|--from|--with|--python= -c|--call=", |run, args| {
         run.effect(Effect::Network);
         super::verbs::start_package(run, args.rest);

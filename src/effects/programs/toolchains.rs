@@ -9,13 +9,13 @@ use crate::call::Text;
 pub const ROWS: &[Program] = &[
     tool(
         "go",
-        "--C=@;
+        "--C=@; unknown: test build run vet;
         reads: env --json --changed --w|--u*^;
         reads: $ version doc help list mod/graph mod/why mod/verify tool$ --m --f= --json? --deps --e --test --tags=
             --find --versions --u --all --src --short --c --cmd --v --retracted --vendor;
         formats go: fmt fix --n~!;
         edits ./: generate --n~!;
-        installs go.mod go.sum: mod/tidy get --diff~!;
+        installs go.mod go.sum: mod/tidy get --diff~;
         installs vendor/: mod/vendor work/vendor;
         edits go.mod go.work: mod/init mod/edit work/*;
         sends: install;
@@ -64,6 +64,7 @@ pub const ROWS: &[Program] = &[
         "-v; sends: **/deploy **/publish* **/release:*; formats: **/spotlessApply$ **/spotless:apply$; unknown: $ *",
     )
     .examples(&["mvn test => unknown", "mvn clean deploy => network, alters"]),
+    tool("goreleaser", "-v; reads: $ check; sends: release publish --snapshot~!").examples(&["goreleaser check => reads"]),
     tool(
         "dotnet",
         "--info --list-sdks --list-runtimes; reads: $ sln/list tool/list workload/list -g|--global;
@@ -71,7 +72,7 @@ pub const ROWS: &[Program] = &[
         sends: nuget/push nuget/delete ef/database/*",
     )
     .examples(&["dotnet --info => reads", "dotnet test => unknown"]),
-    raw("gcc g++ cc c++ clang clang++ java javac cmake tsc swift zig goreleaser xcodebuild", |run, args| {
+    raw("gcc g++ cc c++ clang clang++ java javac cmake tsc swift zig xcodebuild", |run, args| {
         let is_version = |word: &Text| match run.program() {
             "java" | "javac" | "xcodebuild" => word.as_str() == "-version",
             "zig" => word.as_str() == "version",
@@ -87,7 +88,7 @@ pub const ROWS: &[Program] = &[
 
 const CARGO: Program = tool(
     "",
-    "-q|--quiet -v|--verbose -V --list --offline --color= -C=@ --manifest-path= --config=! -Z=!;
+    "-q|--quiet -v|--verbose -V --list --offline --color= -C=@ --manifest-path= --config=! -Z=!; unknown: test run;
     reads: $ version help locate-project read-manifest verify-project pkgid install$ --workspace --message-format=
         --path|--git*^ --locked;
     resolves: tree metadata --locked|--frozen|--no-deps~ --workspace --all-features --no-default-features

@@ -75,6 +75,16 @@ fn matched(verb: &str, operands: &[&Text]) -> Option<usize> {
     (!is_whole || count == operands.len()).then_some(count)
 }
 
+/// A quick test, since most of a tool's text is passed over on every call.
+fn may_start_with(verb: &str, letter: u8) -> bool {
+    match verb.as_bytes() {
+        [b'-', ..] | [] => false,
+        [first, rest @ ..] => {
+            first.eq_ignore_ascii_case(&letter) || *first == b'*' || rest.iter().any(|&byte| byte == b',')
+        }
+    }
+}
+
 fn is_spelled_out(word: &Text) -> bool {
     word.fixed_start() == word.as_str()
 }
@@ -100,7 +110,8 @@ pub fn follow(program: &Program, run: &mut Run, arguments: &[Text]) {
     }
     let rule_for = |skipped: usize| {
         rules.clone().find_map(|rule| {
-            let mut verbs = rule.body.split_ascii_whitespace().filter(|word| !word.starts_with('-'));
+            let first = rough.operands.get(skipped).and_then(|word| word.bytes().next()).unwrap_or(b'$');
+            let mut verbs = rule.body.split_ascii_whitespace().filter(|verb| may_start_with(verb, first));
             Some((rule, skipped + verbs.find_map(|verb| matched(verb, rough.operands.get(skipped..)?))?))
         })
     };

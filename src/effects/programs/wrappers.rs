@@ -98,6 +98,9 @@ fn parallel(run: &mut Run, args: &Args) {
         .iter()
         .fold(script, |script, mark| script.replace(mark, "\"$unknown\""));
     for item in items {
+        if !run.walker.spend_on_text(script.len()) {
+            return;
+        }
         run.start_tool(&["bash".into(), "-c".into(), Text::marked(&*script), "bash".into(), item]);
     }
     run.doubt(Doubt::Program);

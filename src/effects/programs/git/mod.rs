@@ -27,7 +27,8 @@ pub const SUBCOMMANDS: &[&[Program]] = &[looking::ROWS, changing::ROWS];
 fn git(run: &mut Run, args: &Args) {
     args.values(&["-C"]).for_each(|folder| run.move_to(folder));
     // A checkout may hold a bare repository, whose config git obeys from inside it.
-    if args.has("-C") || run.walker.scope.folder().as_str() != run.walker.scene.project {
+    let is_elsewhere = args.has("-C") || run.walker.scope.folder().as_str() != run.walker.scene.project;
+    if is_elsewhere && run.here().likely().literal().is_some() {
         let words =
             "fsmonitor pager external textconv command clean process program sshcommand include includeif";
         run.presume(Premise::NoSetting { file: "config", words }, &Text::from("."));

@@ -16,7 +16,8 @@ const ESCAPES: &str = "eval global globalThis module exports this arguments impo
 const GLOBALS: &str = "JSON Math Date Array String Number Boolean Set Map Error Infinity NaN";
 
 /// Each of these may be used only through the members after it.
-const GUARDED: [(&str, &str); 4] = [
+const GUARDED: [(&str, &str); 5] = [
+    ("Bun", "semver version"),
     ("fs", "readFileSync existsSync readdirSync statSync"),
     ("process", "argv env version versions platform arch exit cwd stdin stdout"),
     ("Object", "keys values entries fromEntries"),
@@ -29,27 +30,28 @@ pub fn read(script: &str) -> Option<Behaviour> {
     let mut behaviour = Behaviour { only_reads: true, writes: Vec::new() };
     for (at, token) in tokens.iter().enumerate() {
         let (before, after) = (&tokens[..at], &tokens[at + 1..]);
-        behaviour.only_reads &= match *token {
-            Name(name) | Text(name)
-                if name.starts_with("__") || is_among("constructor prototype caller callee", name) =>
-            {
-                false
-            }
-            Name(name) if matches!(before, [.., other, Mark('.')] if *other != Mark('.')) => {
-                !name.starts_with('_')
-            }
-            Name("require") => is_harmless_require(before, after),
-            Name("fs") if matches!(after, [Mark('='), Name("require"), ..]) => true,
-            Name(name) if GUARDED.iter().any(|(own, _)| *own == name) => uses_listed_member(name, after),
-            Name(name) if name.starts_with(|first: char| first.is_ascii_uppercase()) => {
-                is_among(GLOBALS, name)
-            }
-            Name(name) => !is_among(ESCAPES, name),
-            // A key that is worked out could be any of the above.
-            Mark('[') if is_index(before) => matches!(after, [Number | Text(_), Mark(']'), ..]),
-            Mark(']') | OtherText => after.first() != Some(&Mark(':')),
-            _ => true,
-        };
+        behaviour.only_reads = behaviour.only_reads
+            && match *token {
+                Name(name) | Text(name)
+                    if name.starts_with("__") || is_among("constructor prototype caller callee", name) =>
+                {
+                    false
+                }
+                Name(name) if matches!(before, [.., other, Mark('.')] if *other != Mark('.')) => {
+                    !name.starts_with('_')
+                }
+                Name("require") => is_harmless_require(before, after),
+                Name("fs") if matches!(after, [Mark('='), Name("require"), ..]) => true,
+                Name(name) if GUARDED.iter().any(|(own, _)| *own == name) => uses_listed_member(name, after),
+                Name(name) if name.starts_with(|first: char| first.is_ascii_uppercase()) => {
+                    is_among(GLOBALS, name)
+                }
+                Name(name) => !is_among(ESCAPES, name),
+                // A key that is worked out could be any of the above.
+                Mark('[') if is_index(before) => matches!(after, [Number | Text(_), Mark(']'), ..]),
+                Mark(']') | OtherText => after.first() != Some(&Mark(':')),
+                _ => true,
+            };
         let touch = match token {
             Name("writeFileSync" | "writeFile" | "appendFileSync" | "appendFile" | "createWriteStream") => {
                 Touch::Creation

@@ -85,8 +85,9 @@ struct Behaviour {
 }
 
 fn follow_script(run: &mut Run, script: &Text, read: fn(&str) -> Option<Behaviour>) {
-    let behaviour =
-        run.walker.spend(script.len() / 2).then(|| read(&script.likely())).flatten().unwrap_or_default();
+    const LONGEST_SCRIPT: usize = 32_000;
+    let is_read = script.len() <= LONGEST_SCRIPT && run.walker.spend(script.len());
+    let behaviour = is_read.then(|| read(&script.likely())).flatten().unwrap_or_default();
     if !behaviour.only_reads || !script.is_known_but_for_numbers() {
         run.doubt(Doubt::Script);
     }
@@ -96,6 +97,20 @@ fn follow_script(run: &mut Run, script: &Text, read: fn(&str) -> Option<Behaviou
             Some(path) => run.touch(&Text::marked(path), touch),
             None => run.write_anywhere(),
         }
+    }
+}
+
+pub fn follow_javascript(run: &mut Run, script: &Text) {
+    follow_script(run, script, javascript::read);
+}
+
+/// Frameworks and test runners have consoles of their own.
+pub fn note_console(run: &mut Run, words: &[Text]) {
+    let is_console = |verb: &Text| {
+        matches!(verb.as_str(), "console" | "dbconsole" | "repl" | "shell" | "dbshell" | "tinker")
+    };
+    if words.iter().take(2).any(is_console) || words.iter().any(|word| word.as_str() == "--pdb") {
+        run.obey_input();
     }
 }
 
@@ -135,9 +150,7 @@ fn python(run: &mut Run, args: &Args) {
         _ if options.has("-V") => {}
         _ if options.rest.first().is_some_and(|file| file.as_str() != "-") => {
             unknown(run, args);
-            if options.rest.iter().skip(1).any(|word| is_among("shell dbshell shell_plus", word)) {
-                run.obey_input();
-            }
+            note_console(run, options.rest);
         }
         _ => from_input(run, python::read),
     }
@@ -161,7 +174,7 @@ fn node(run: &mut Run, args: &Args) {
             if args.rest.iter().any(|word| word.starts_with('-')) {
                 unknown(run, args);
             }
-            follow_script(run, script, javascript::read);
+            follow_javascript(run, script);
         }
         None if args.has_any(&["-v", "-c"]) => {}
         None if args.rest.first().is_some_and(|file| file.as_str() != "-") => unknown(run, args),

@@ -55,20 +55,23 @@ pub fn read(script: &str) -> Option<Behaviour> {
     for (at, token) in tokens.iter().enumerate() {
         let Name(name) = *token else { continue };
         let (before, after) = (&tokens[..at], &tokens[at + 1..]);
-        behaviour.only_reads &= match (before, name) {
-            ([.., Mark('.'), Name("stdout" | "stderr"), Mark('.')], "write" | "flush") => true,
-            ([.., Mark('.')], "replace") => !has_paths,
-            // `sys.path` is a list, which decides what is imported.
-            ([.., Mark('.')], "path") => {
-                matches!(after, [Mark('.'), Name(next), ..] if is_among("join exists isfile isdir getsize basename dirname abspath splitext expanduser", next))
-            }
-            ([.., Mark('.')], _) => is_among(ATTRIBUTES, name),
-            // A line may break anywhere inside brackets.
-            ([.., Mark('.'), Mark('\n')] | [.., Mark('\n'), Mark('\n')], _) if follows_dot(before) => false,
-            (_, "import") => imports_are_listed(before, after),
-            (_, "open") => arguments(after).is_some_and(|arguments| opens_to_read(&arguments)),
-            _ => !name.starts_with("__") && !is_among(ESCAPES, name),
-        };
+        behaviour.only_reads = behaviour.only_reads
+            && match (before, name) {
+                ([.., Mark('.'), Name("stdout" | "stderr"), Mark('.')], "write" | "flush") => true,
+                ([.., Mark('.')], "replace") => !has_paths,
+                // `sys.path` is a list, which decides what is imported.
+                ([.., Mark('.')], "path") => {
+                    matches!(after, [Mark('.'), Name(next), ..] if is_among("join exists isfile isdir getsize basename dirname abspath splitext expanduser", next))
+                }
+                ([.., Mark('.')], _) => is_among(ATTRIBUTES, name),
+                // A line may break anywhere inside brackets.
+                ([.., Mark('.'), Mark('\n')] | [.., Mark('\n'), Mark('\n')], _) if follows_dot(before) => {
+                    false
+                }
+                (_, "import") => imports_are_listed(before, after),
+                (_, "open") => arguments(after).is_some_and(|arguments| opens_to_read(&arguments)),
+                _ => !name.starts_with("__") && !is_among(ESCAPES, name),
+            };
         if let Some((path, touch)) = written(before, name, after) {
             behaviour.writes.extend(paths(path, &tokens).into_iter().map(|path| (path, touch)));
         }
