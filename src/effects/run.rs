@@ -276,6 +276,21 @@ impl<'r, 'a> Run<'r, 'a> {
         }
     }
 
+    /// Starts a command on another machine or in a container, where any change is a change elsewhere.
+    pub fn start_remotely(&mut self, words: &[Text]) {
+        let first = self.walker.segments[self.segment].effects.len();
+        self.within(Some(&"/".into()), |run| run.start_tool(words));
+        let is_scratch = |target: &Target| target.joined.starts_with("/tmp/");
+        let changes = |effect: &Effect| {
+            *effect == Effect::Change(None) || effect.written().is_some_and(|target| !is_scratch(target))
+        };
+        let has_change = self.walker.segments[self.segment].effects.split_off(first).iter().any(changes);
+        self.doubt(Doubt::Program);
+        if has_change {
+            self.effect(Effect::Change(None));
+        }
+    }
+
     /// Hands text to a shell.
     pub fn evaluate(&mut self, script: &Text, shell: Shell) {
         // A hole could hold any commands. The known text around it still runs, so it is still followed.

@@ -138,6 +138,13 @@ fn debug_stops_a_known_writer_however_it_is_spelled() {
         redis-cli FLUSHALL
         npx prisma migrate reset
         brew install a
+        ssh host 'cd /srv && rm -rf a'
+        kubectl exec a -- rm -r /data
+        python3 manage.py migrate
+        rake db:reset
+        npm test -- -u
+        zig fmt .
+        npx rimraf dist
         sudo systemctl --now disable a
         "#,
     );
@@ -233,6 +240,11 @@ fn ask_stops_their_other_forms() {
         npm pkg set a=b
         npm ls --logs-dir=logs
         npm test --help
+        go generate . --help
+        yarn create a --help
+        service a stop --help
+        redis-cli flushall --help
+        cargo run a --help
         pnpm audit --fix
         yarn version
         yarn build --help

@@ -19,13 +19,13 @@ pub const ROWS: &[Program] = &[
     .examples(&["bd --json show a => reads", "bd dep add a b => changes .", "bd unlink --help => reads"]),
     tool(
         "workmux",
-        "; reads: $ capture status wait list ls path docs --json --git --any -n|--lines= --status= --timeout=;
+        "--help; reads: $ capture status wait list ls path docs --json --git --any -n|--lines= --status= --timeout=;
         edits: add remove rm merge init setup; helps: *",
     )
     .examples(&["workmux status => reads", "workmux add a => changes ."]),
     tool(
         "entire",
-        "; reads: $ status version checkpoint/list session/list session/current session/info --json --detailed --no-pager;
+        "--help; reads: $ status version checkpoint/list session/list session/current session/info --json --detailed --no-pager;
         helps: *",
     )
     .examples(&["entire session list => reads", "entire enable => unknown"]),
@@ -34,7 +34,7 @@ pub const ROWS: &[Program] = &[
     // Any other word is a prompt.
     tool(
         "claude codex gemini copilot",
-        "; converses: $; helps: exec mcp plugin login config review",
+        "--help; converses: $; helps: exec mcp plugin login config review",
     )
     .examples(&["codex exec --help => reads", "claude => unknown, waits", "claude -p a => unknown"]),
 ];

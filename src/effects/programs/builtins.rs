@@ -20,7 +20,7 @@ pub const ROWS: &[Program] = &[
     guarded("mapfile readarray", "-t -d= -n= -s= -u=", read)
         .leading()
         .examples(&["mapfile -t a < b => reads", "mapfile -C f a => unknown"]),
-    guarded(DECLARERS, "-a -r -x -g -p", declare).leading().examples(&[
+    guarded(DECLARERS, "-a -r -x -g -p|-f|-F", declare).leading().examples(&[
         "export LC_ALL=C => reads",
         "local a=1 => reads",
         "export A=1 => unknown",

@@ -18,7 +18,7 @@ pub const ROWS: &[Program] = &[
             codeguruprofiler/get-profile */get-raw-message-content omics/get-read-set omics/get-reference
             */get-position-estimate */get-resource-position tnb/get-sol-* */get-work-unit-results
             */describe-input-device-thumbnail gamelift/get-game-session-log;
-        fetches: s3/ls s3/presign */describe-* */list-* */get-* */head-* */batch-get-* */search-* */lookup-*
+        fetches: s3/cp/s3:*/-$ s3/ls s3/presign */describe-* */list-* */get-* */head-* */batch-get-* */search-* */lookup-*
             */filter-log-events */validate-template */simulate-* */wait logs/tail dynamodb/scan dynamodb/query;
         sends: s3/* configure/* */create-* */delete-* */update-* */put-* */modify-* */terminate-* */start-* */stop-*
             */reboot-* */run-* */attach-* */detach-* */add-* */remove-* */set-* */register-* */deregister-*
@@ -36,7 +36,7 @@ pub const ROWS: &[Program] = &[
     ]),
     tool(
         "gcloud az doctl hcloud",
-        "--project= --account= --configuration= --format= --verbosity= --subscription= -o|--output= --query=
+        "--help --project= --account= --configuration= --format= --verbosity= --subscription= -o|--output= --query=
         -q|--quiet -g|--resource-group= -n|--name= --zone= --region= --filter= --flags-file=! --dry-run~!;
         reads: version info help topic config/list config/get config/get-value config/configurations/list
             config/configurations/describe components/list;
@@ -76,7 +76,7 @@ pub const ROWS: &[Program] = &[
     .examples(&["rclone lsd a: => network"]),
     tool(
         "terraform tofu terragrunt",
-        "--chdir=@ --no-color --json --v;
+        "--help --chdir=@ --no-color --json --v;
         reads: $ version workspace/show providers$;
         fetches: show output graph state/list state/show state/pull workspace/list providers/schema --raw --state= --id=;
         formats tf tfvars hcl: fmt --check~ --recursive --diff --list?;
@@ -97,7 +97,7 @@ pub const ROWS: &[Program] = &[
     ]),
     tool(
         "pulumi",
-        "-s|--stack= -C|--cwd=@ -j|--json;
+        "--help -s|--stack= -C|--cwd=@ -j|--json;
         fetches: version whoami stack$ stack/ls stack/output stack/history config$ config/get plugin/ls;
         sends: up update destroy refresh import cancel stack/* config/* state/*; remote: *",
     )

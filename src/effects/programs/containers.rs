@@ -14,13 +14,14 @@ pub const ROWS: &[Program] = &[
         "docker compose down -v => alters",
         "docker system prune => alters",
         "docker run --rm a => unknown",
+        "docker compose exec db psql -c 'drop table a' => unknown, alters",
         "docker exec -it a sh => unknown, waits",
     ]),
     raw("docker-compose podman-compose", |run, args| COMPOSE.follow(run, args.all)).examples(&["docker-compose ps => reads"]),
     tool(
         "kubectl oc",
-        "-n|--namespace= --context= --cluster= --user= --as= --request-timeout= -v|--v= --kubeconfig=! -o|--output=;
-        reads: config/view config/current-context config/get-* completion options --minify --raw --no-headers;
+        "--help -n|--namespace= --context= --cluster= --user= --as= --request-timeout= -v|--v= --kubeconfig=! -o|--output=;
+        reads: kustomize config/view config/current-context config/get-* completion options --minify --raw --no-headers;
         fetches: get describe logs top explain version api-resources api-versions cluster-info$ events diff wait
             auth/can-i auth/whoami rollout/status rollout/history -l|--selector= -A|--all-namespaces -c|--container=
             -f --filename= --follow -w|--watch -p|--previous --tail= --since= --since-time= --timestamps --prefix
@@ -40,7 +41,7 @@ pub const ROWS: &[Program] = &[
     ]),
     tool(
         "helm",
-        "-n|--namespace= --kube-context= --debug --kubeconfig=! -o|--output=;
+        "--help -n|--namespace= --kube-context= --debug --kubeconfig=! -o|--output=;
         reads: version env repo/list plugin/list dependency/list dep/list lint --short -f|--values= --set= --strict;
         fetches: list ls status history hist get show inspect search template -A|--all-namespaces -a|--all -q|--short
             --filter= --deployed --failed --pending --max= --revision= --version= --versions -l --devel -f|--values=
@@ -61,12 +62,12 @@ pub const ROWS: &[Program] = &[
 /// Starting and stopping a container is part of running a test, so those verbs are only unknown.
 const DOCKER: Program = tool(
     "",
-    "-c|--context= -H|--host= -l|--log-level= -D|--debug --tls --tlsverify --config=!;
+    "--help -c|--context= -H|--host= -l|--log-level= -D|--debug --tls --tlsverify --config=!;
     reads: ps images inspect logs version info top port history diff stats events system/df system/info system/events
         context/show buildx/version,du container/top,port,stats,diff image/history stack/services
         container,image,volume,network,context,buildx,builder,plugin,node,service,stack,secret,config,pod,machine/ls,list,inspect,logs,ps
         --bootstrap!;
-    fetches: search;
+    fetches: search manifest/inspect buildx/imagetools/inspect;
     unknown: run exec container/run container/exec;
     sends: pull push login logout image/pull image/push;
     alters: rm rmi tag commit import load rename update */rm */remove */prune */create */tag */use */load stack/*
@@ -80,7 +81,7 @@ const DOCKER: Program = tool(
 
 const COMPOSE: Program = tool(
     "",
-    "-f|--file= -p|--project-name= --profile= --env-file= --project-directory= --ansi= --progress=;
+    "--help -f|--file= -p|--project-name= --profile= --env-file= --project-directory= --ansi= --progress=;
     reads: ps ls logs top images port version events config -o|--output=> --lock-image-digests*;
     sends: pull push;
     alters: down rm;
@@ -102,7 +103,7 @@ fn ends_in_shell(args: &Args) -> bool {
     args.operands.len() < 3 || args.all.last().is_some_and(|last| super::interpreters::is_interpreter(last))
 }
 
-/// With `-i`, what is typed goes to the command in the container.
+/// Follows a command in a running container. With `-i`, what is typed goes to it.
 fn attaches(run: &mut Run, args: &Args) {
     let keeps_input = |word: &crate::call::Text| match word.strip_prefix('-') {
         Some("-interactive" | "-stdin") => true,
@@ -113,6 +114,13 @@ fn attaches(run: &mut Run, args: &Args) {
         .operands
         .iter()
         .any(|verb| matches!(verb.as_str(), "run" | "exec" | "attach" | "start" | "debug"));
+    // The command starts at the first word after the container that names a known program.
+    let after_verb = args.all.iter().skip_while(|word| word.as_str() != "exec").skip(2);
+    let command =
+        after_verb.skip_while(|word| super::index::find(word).is_none()).cloned().collect::<Vec<_>>();
+    if starts && !command.is_empty() {
+        run.start_remotely(&command);
+    }
     if starts && args.all.iter().any(keeps_input) {
         run.obey_input();
     }

@@ -10,7 +10,7 @@ const PLACING: &str =
     --strip-trailing-slashes";
 
 pub const ROWS: &[Program] = &[
-    plain("rm grm unlink trash trash-put", "-f|--force -r|-R|--recursive", remove)
+    plain("rm grm unlink trash trash-put rimraf del-cli", "-f|--force -r|-R|--recursive", remove)
         .examples(&["rm -rf a -- -b => writes a, writes -b"]),
     plain("rmdir", "-p|--parents", |run, args| {
         for folder in &args.operands {
@@ -74,6 +74,10 @@ pub const ROWS: &[Program] = &[
         }
     })
     .examples(&["rename s/a/b/ a => writes a, changes ., unknown"]),
+    plain("ditto", "", |run, args| {
+        args.operands.last().into_iter().for_each(|folder| run.write_below(folder))
+    })
+    .examples(&["ditto a b => changes b, may write b"]),
     plain("sponge", "", writes_operands).examples(&["sponge a => writes a"]),
     plain("dos2unix unix2dos mac2unix unix2mac strip setfacl", "-o=> -i|--info?", |run, args| {
         if args.has("-i") && args.unknown.is_none() && run.program().contains('2') {
@@ -104,7 +108,7 @@ const RSYNC: &str = "-a|--archive -v|--verbose -z|--compress -r|--recursive -l|-
 const COPY: Program = guarded(
     "",
     "-r|-R|-a|-P|-d|--recursive|--archive -p --preserve? --no-preserve= -L|--dereference -H -x|--one-file-system -c
-    -X --reflink? --sparse= --remove-destination --attributes-only --parents -l|--link -s|--symbolic-link",
+    -X --reflink? --sparse= --remove-destination --attributes-only --copy-contents --parents -l|--link -s|--symbolic-link",
     place,
 );
 const MOVE: Program = guarded("", "-h --no-copy", |run, args| {
@@ -114,7 +118,7 @@ const MOVE: Program = guarded("", "-h --no-copy", |run, args| {
 const LINK: Program = guarded("", "-s|--symbolic -r|--relative -h -F -L|--logical -P|--physical", place);
 const INSTALL: Program = guarded(
     "",
-    "-m|--mode= -o|--owner= -g|--group= -c -C|--compare -D -p|--preserve-timestamps --strip -d|--directory",
+    "-m|--mode= -o|--owner= -g|--group= -c -C|--compare -D -p|--preserve-timestamps --preserve-context --strip -d|--directory",
     |run, args| if args.has("-d") { writes_operands(run, args) } else { place(run, args) },
 );
 
@@ -124,7 +128,11 @@ pub fn move_operands(run: &mut Run, operands: &[&Text]) {
 }
 
 fn remove(run: &mut Run, args: &Args) {
-    let touch = if args.has("-r") || run.program().starts_with("trash") { Touch::Tree } else { Touch::Entry };
+    let touch = if args.has("-r") || !matches!(run.program(), "rm" | "grm" | "unlink") {
+        Touch::Tree
+    } else {
+        Touch::Entry
+    };
     args.operands.iter().for_each(|path| run.touch(path, touch));
     if args.has("-r") && args.has("-f") && run.walker.spend(run.walker.course.size()) {
         run.walker.course.remove_folders(&args.operands);

@@ -56,15 +56,20 @@ pub const ROWS: &[Program] = &[
         if (verb == "format" || args.has("--fix")) && !args.has("--check") { rewrite(run, paths, PYTHON) } else { unknown(run, args) }
     })
     .examples(&["ruff check . => unknown", "ruff format => changes ., may write …, unknown"]),
-    tool("golangci-lint", "; reads: version help linters formatters config/path; formats go: fmt -d|--diff~!; helps: *")
+    tool("golangci-lint", "--help; reads: version help linters formatters config/path; formats go: fmt -d|--diff~!; helps: *")
         .also(|run, args| {
             if args.all.iter().any(|word| word.as_str() == "--fix") {
                 rewrite(run, &[], "go")
             }
         })
         .examples(&["golangci-lint run --help => reads", "golangci-lint run => unknown"]),
+    plain("ast-grep sg", "-U|--update-all -p|--pattern= -r|--rewrite= -l|--lang=", |run, args| {
+        let verbs = args.operands.iter().take(1).filter(|verb| is_among("run scan test", verb)).count();
+        if args.has("-U") { rewrite(run, &args.operands[verbs..], "") } else { unknown(run, args) }
+    })
+    .examples(&["ast-grep -p a -r b -U => changes ., may write …, unknown"]),
     plain("shellcheck", "", super::roles::only_reads).examples(&["shellcheck -x a.sh => reads"]),
-    tool("pre-commit", "; edits .git/hooks: install uninstall; installs .pre-commit-config.yaml: autoupdate; helps: run")
+    tool("pre-commit", "--help; edits .git/hooks: install uninstall; installs .pre-commit-config.yaml: autoupdate; helps: run")
         .examples(&["pre-commit install => changes ., may write .git/hooks"]),
 ];
 
@@ -101,9 +106,25 @@ pub fn rewrite(run: &mut Run, paths: &[&Text], suffixes: &'static str) {
     }
 }
 
-/// Any program that is told to fix, or to work in place, writes the files that it is given.
+/// Any program that is told to fix, format or work in place writes the files that it is given, and one
+/// that is told to migrate changes a database.
 pub fn note_fixing(run: &mut Run, words: &[Text]) {
-    if !words.iter().any(|word| matches!(word.as_str(), "--fix" | "--write" | "--in-place" | "--inplace")) {
+    const FIXING: &str = "--fix --write --in-place --inplace --update-all --updateSnapshot --update-snapshots --snapshot-update";
+    const DATA: &str =
+        "migrate flush db:drop db:reset db:migrate db:rollback db:seed db:setup migrate:fresh migrate:reset";
+    let has = |list: &str, words: &[Text]| words.iter().any(|word| word.len() > 2 && is_among(list, word));
+    let verb = &words[..words.len().min(1)];
+    let options = || words.iter().filter(|word| word.starts_with("--"));
+    let checks = || {
+        options().any(|word| {
+            word.contains("check") || word.contains("dry") || is_among("--help --plan --output=none", word)
+        })
+    };
+    if has(DATA, verb) && !checks() {
+        run.effect(Effect::Change(None));
+    }
+    let formats = has("fmt format", verb) && !checks();
+    if !formats && !options().any(|word| is_among(FIXING, word)) {
         return;
     }
     // Any other word may be a verb or a value, so the folder counts too.
@@ -126,5 +147,9 @@ pub fn note_script(run: &mut Run, args: &Args) {
         rewrite(run, &[], "");
     } else {
         note_fixing(run, args.all);
+        // Jest's and Vitest's short form of updating their snapshots.
+        if name.starts_with("test") && args.all.iter().any(|word| word.as_str() == "-u") {
+            rewrite(run, &[], "");
+        }
     }
 }

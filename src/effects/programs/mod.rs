@@ -34,6 +34,7 @@ mod system_packages;
 mod text;
 mod toolchains;
 mod verbs;
+mod version_control;
 mod wrappers;
 
 use super::options::{Args, Hazard};
@@ -44,6 +45,7 @@ const TABLE: &[&[Program]] = &[
     search::ROWS,
     sed::ROWS,
     git::ROWS,
+    version_control::ROWS,
     text::ROWS,
     builtins::ROWS,
     folders::ROWS,

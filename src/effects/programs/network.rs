@@ -3,6 +3,7 @@
 use super::roles::{acts_remotely, changes_remotely, fetches, only_reads};
 use super::{Args, Program, Run, guarded, plain, raw, tool};
 use crate::call::{Doubt, Effect, Hole, Text, path};
+use crate::effects::run::spaced;
 
 pub const ROWS: &[Program] = &[
     raw("gh glab", |run, args| match args.all.split_first() {
@@ -59,6 +60,9 @@ pub const ROWS: &[Program] = &[
         |run, args| {
             if !args.has_any(&["-G", "-V", "-Q"]) || args.rest.len() > 1 {
                 acts_remotely(run, args);
+                if let [_, command @ ..] = args.rest {
+                    run.start_remotely(&["sh".into(), "-c".into(), spaced(command)]);
+                }
                 if args.rest.len() < 2 && !args.has_any(&["-N", "-n"]) || args.has("-t") {
                     run.obey_input();
                 }
@@ -66,7 +70,7 @@ pub const ROWS: &[Program] = &[
         },
     )
     .leading()
-    .examples(&["ssh -G -- host => reads", "ssh host ls => network, unknown", "ssh host => network, unknown, waits"]),
+    .examples(&["ssh -G -- host => reads", "ssh host ls => network, unknown", "ssh host 'rm a' => network, unknown, alters", "ssh host => network, unknown, waits"]),
     plain("sftp ftp lftp telnet mosh nc ncat socat", "-z", |run, args| {
         acts_remotely(run, args);
         if !args.has("-z") {
@@ -100,9 +104,9 @@ pub const ROWS: &[Program] = &[
 
 const CODE_HOST: Program = tool(
     "",
-    "-R|--repo= --web!;
+    "--help -R|--repo= --web!;
     reads: version help completion config/get config/list alias/list extension/list;
-    fetches: status search repo/*/list,view project/*-list release/verify ruleset/check
+    fetches: status auth/token search repo/*/list,view project/*-list release/verify ruleset/check
         pr,mr,issue,run,ci,repo,release,workflow,gist,label,cache,ruleset,secret,variable,project,auth,org,ssh-key,gpg-key/view,list,ls,diff,checks,status,watch,trace
         -q|--jq= -t|--template= --json= -S|--search=;
     installs ./: */checkout */co co */download repo/sync -D|--dir=@ -O|--output=>>;

@@ -6,10 +6,10 @@ use crate::call::{Effect, Hole, Premise, Text};
 pub const ROWS: &[Program] = &[
     tool(
         "npm",
-        "-C|--prefix=@ -g|--global^ --location=^ -w|--workspace= --workspaces --json -s|--silent -q|--quiet --loglevel=
+        "--help -C|--prefix=@ -g|--global^ --location=^ -w|--workspace= --workspaces --json -s|--silent -q|--quiet --loglevel=
         --registry= --offline --prefer-offline -p|--parseable -l|--long --no-color --no-fund --no-audit -y|--yes -v
         --cache|--logs-dir=>/ --userconfig=!;
-        unknown: test;
+        unknown: test t;
         reads: $ ls list ll la root prefix explain why query fund$ help help-search sbom pkg/get config/get config/list
             config/ls get version$ run$ run-script$ cache/ls --depth= -a|--all --omit= --include= --link --production
             --prod --dev --package-lock-only --sbom-format=;
@@ -22,12 +22,18 @@ pub const ROWS: &[Program] = &[
             version pkg/* shrinkwrap --dry-run~!;
         creates: init create;
         edits: pack --dry-run~! --pack-destination=>/;
+        helps: doctor diff;
         alters: config/* set cache/* login logout adduser;
         sends: publish unpublish deprecate owner/* dist-tag/* access/* token/* team/* org/* --dry-run~!;
         runs: exec x --package= --no;
         script: run run-script rum urn --if-present",
     )
-    .also(|run, _| distrust(run, ".npmrc", "logs-dir cache node-options git"))
+    .also(|run, args| {
+        distrust(run, ".npmrc", "logs-dir cache node-options git");
+        if args.operands.first().is_some_and(|verb| verb.as_str() == "test") {
+            super::formatters::note_script(run, args);
+        }
+    })
     .examples(&[
         "npm ls --depth 0 => reads",
         "npm pkg get version => reads",
@@ -40,9 +46,9 @@ pub const ROWS: &[Program] = &[
     ]),
     tool(
         "pnpm",
-        "-C|--dir|--prefix=@ -g|--global^ -r|--recursive -F|--filter= -w|--workspace-root --json -s|--silent --parseable
+        "--help -C|--dir|--prefix=@ -g|--global^ -r|--recursive -F|--filter= -w|--workspace-root --json -s|--silent --parseable
         --long --reporter= --offline --no-color -v;
-        reads: $ ls list ll la why root bin help licenses/list licenses/ls store/path config/get config/list pkg/get run$
+        reads: $ ls list ll la why root bin help licenses/list licenses/ls store/path store/status config/get config/list pkg/get run$
             --depth= -P|--prod -D|--dev --no-optional --only-projects;
         fetches: view info outdated audit whoami search -P|--prod -D|--dev --format= --audit-level= --fix?*;
         installs package.json pnpm-lock.yaml node_modules: install i add update up upgrade dedupe fetch import patch*;
@@ -74,7 +80,7 @@ pub const ROWS: &[Program] = &[
     ]),
     tool(
         "bun",
-        "--cwd=@ -g|--global^ -F|--filter= --bun --silent -v --revision -e|--eval|-p|--print=;
+        "--help --cwd=@ -g|--global^ -F|--filter= --bun --silent -v --revision -e|--eval|-p|--print=;
         unknown: test;
         reads: $ pm/ls pm/bin pm/hash pm/cache$ pm/pkg/get pm/untrusted why list --all;
         fetches: outdated info audit pm/view pm/whoami --json;
@@ -102,7 +108,7 @@ pub const ROWS: &[Program] = &[
         .examples(&["npx -y prettier@3 --write a => network, unknown, writes a, may write a/…"]),
     tool(
         "pip pip3",
-        "-q|--quiet -v|--verbose -V --no-color --disable-pip-version-check --isolated --no-cache-dir --no-input
+        "--help -q|--quiet -v|--verbose -V --no-color --disable-pip-version-check --isolated --no-cache-dir --no-input
         --log|--log-file|--local-log=> --cache-dir=>/ --python=!;
         reads: $ freeze show check inspect debug help hash config/list config/get config/debug cache/dir cache/info
             cache/list -f|--files -l|--local --user --all --exclude-editable --exclude=;
@@ -121,7 +127,7 @@ pub const ROWS: &[Program] = &[
     .examples(&["pip list => reads", "PIP_LOG=a pip list => unknown, writes a", "pip -q install a => network, alters"]),
     tool(
         "uv",
-        "--directory|--project=@ -q|--quiet -v|--verbose -V --offline -n|--no-cache --color= --no-progress --system^;
+        "--help --directory|--project=@ -q|--quiet -v|--verbose -V --offline -n|--no-cache --color= --no-progress --system^;
         reads: $ help self/version version$ pip/list pip/show pip/freeze pip/tree pip/check python/list python/find
             python/dir python/pin$ tool/list tool/dir cache/dir --format= -e|--editable --exclude-editable -f|--files
             -d|--depth= --invert --package= --only-installed --all-versions --short;
@@ -141,8 +147,8 @@ pub const ROWS: &[Program] = &[
     .examples(&["uv pip list => reads", "uv tree --frozen => reads", "uv tree => changes ., may write uv.lock", "uv run rm a => unknown, writes a"]),
     tool(
         "poetry pipenv pdm pipx hatch",
-        "-C|--directory=@ -q|--quiet -v|--verbose -V -n|--no-interaction --no-ansi;
-        reads: $ show check graph list about version$ env/info env/list source/show -t|--tree -T|--top-level --why
+        "--help -C|--directory=@ -q|--quiet -v|--verbose -V -n|--no-interaction --no-ansi;
+        reads: $ show check graph list about version$ env/info env/list source/show config$ --list -t|--tree -T|--top-level --why
             --lock --short -s -p|--path --json;
         installs pyproject.toml poetry.lock Pipfile Pipfile.lock pdm.lock .venv: install add remove uninstall update
             upgrade lock sync version build inject --dry-run|--check~!;
@@ -155,7 +161,7 @@ pub const ROWS: &[Program] = &[
     .examples(&["poetry show --tree => reads", "poetry run pytest => unknown"]),
     tool(
         "conda mamba micromamba",
-        "-n|--name= -p|--prefix= --json -q|--quiet -V;
+        "--help -n|--name= -p|--prefix= --json -q|--quiet -V;
         reads: $ list info env/list env/export --envs -e --explicit --no-builds --from-history -f|--file=>;
         fetches: search repoquery -c|--channel= --info;
         sends: install create update upgrade remove uninstall clean init env/* -d|--dry-run~!;
@@ -198,7 +204,7 @@ pub const ROWS: &[Program] = &[
 
 const YARN: Program = tool(
     "",
-    "--cwd=@ --json -s|--silent --offline --no-progress --non-interactive -v|--version -h|--help;
+    "--cwd=@ --json -s|--silent --offline --no-progress --non-interactive -v|--version --help|-h;
     reads: $ why list bin versions help licenses/list workspaces/info workspaces/list config/get config/list config$
         cache/dir global/list global/bin global/dir --depth= --pattern= -R|--recursive --verbose;
     fetches: info outdated audit npm/info npm/audit npm/whoami -A|--all -R|--recursive --level= --groups=;
@@ -222,7 +228,7 @@ const YARN: Program = tool(
     }
     runs_bare_script(run, args);
     // Without a verb it installs.
-    if args.operands.is_empty() && !args.has_any(&["-v", "-h"]) {
+    if args.operands.is_empty() && !args.has_any(&["-v", "--help"]) {
         run.effect(Effect::Network);
         super::verbs::edit_files(run, args.all, "package.json yarn.lock node_modules");
     }

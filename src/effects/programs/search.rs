@@ -42,7 +42,8 @@ pub const ROWS: &[Program] = &[
         --no-ignore-global --no-ignore-exclude --no-ignore-files --no-ignore-messages --no-hidden
         --no-messages --no-config --no-require-git --no-unicode --no-mmap --mmap --no-pre
         --no-context-separator --one-file-system --line-buffered --block-buffered --max-columns-preview
-        --glob-case-insensitive --include-zero --sort-files --stop-on-nonmatch --debug --trace",
+        --glob-case-insensitive --include-zero --sort-files --stop-on-nonmatch --debug --trace
+        --auto-hybrid-regex --ignore-file-case-insensitive --no-pcre2-unicode",
         search,
     )
     .examples(&["rg -n a => reads", "rg --pre b a => unknown"]),

@@ -8,14 +8,14 @@ pub const ROWS: &[Program] = &[
     guarded(
         "journalctl",
         "-u|--unit= --user-unit= -t|--identifier= -n|--lines? -S|--since= -U|--until= -p|--priority= -o|--output=
-        -g|--grep= -b|--boot? -e -f|--follow -k -r|--reverse -x -q --no-pager --user --list-boots --disk-usage --utc
+        -g|--grep= -b|--boot? -e -f|--follow -k|--dmesg -r|--reverse -x|--catalog -q|--quiet -a|--all -l|--full -m --no-pager --no-hostname --system --output-fields= --user --list-boots --disk-usage --utc
         --vacuum-size|--vacuum-time|--vacuum-files=*^ --rotate|--flush*^",
         only_reads,
     )
     .examples(&["journalctl -u a -n 9 => reads", "journalctl --vacuum-time=1d => alters"]),
     tool(
         "systemctl loginctl timedatectl hostnamectl localectl resolvectl networkctl",
-        "--user --system --no-pager --no-legend --plain -q|--quiet -l|--full -a|--all -t|--type= --state= --failed;
+        "--help --user --system --no-pager --no-legend --plain -q|--quiet -l|--full -a|--all -t|--type= --state= --failed;
         reads: $ status show show-* cat is-* list list-* get-default -n|--lines= -p|--property= --value;
         alters: *",
     )

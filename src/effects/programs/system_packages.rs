@@ -50,7 +50,7 @@ if !looks {
     .examples(&["dnf list installed => network", "apk add a => network, alters"]),
     tool(
         "brew",
-        "--prefix --cellar --repository|--repo --cache --caskroom -v|--verbose -q|--quiet;
+        "--help --prefix --cellar --repository|--repo --cache --caskroom -v|--verbose -q|--quiet;
         reads: $ list ls leaves config doctor tap$ services$ services/list services/info --versions --formula --cask -1;
         fetches: info abv search desc deps uses outdated --json? --tree --installed --formula --cask;
         sends: install reinstall uninstall remove rm update upgrade cleanup autoremove tap untap link unlink pin unpin
@@ -59,13 +59,13 @@ if !looks {
     .examples(&["brew --prefix => reads", "brew services list => reads", "brew upgrade => network, alters"]),
     tool(
         "rustup",
-        "-V -v|--verbose; reads: $ show which default$ toolchain,target,component,override/list --installed --toolchain=; fetches: check;
+        "--help -V -v|--verbose; reads: $ show which default$ toolchain,target,component,override/list --installed --toolchain=; fetches: check;
         runs: run/*; sends: install update uninstall default set self/* toolchain/* target/* component/* override/*",
     )
     .examples(&["rustup target list --installed => reads", "rustup default stable => network, alters"]),
     tool(
         "mise asdf",
-        "-C|--cd=@ -q|--quiet -V -v;
+        "--help -C|--cd=@ -q|--quiet -V -v;
         reads: version ls list current where which tasks$ tasks/ls tasks/info tasks/deps config$ config/ls settings$
             plugins$ plugins/ls plugin/list -J|--json -c|--current -i|--installed --no-header;
         fetches: ls-remote latest outdated;

@@ -9,7 +9,7 @@ use crate::call::Text;
 pub const ROWS: &[Program] = &[
     tool(
         "go",
-        "--C=@; unknown: test build run vet;
+        "--C=@ --help; unknown: test build run vet;
         reads: env --json --changed --w|--u*^;
         reads: $ version doc help list mod/graph mod/why mod/verify tool$ --m --f= --json? --deps --e --test --tags=
             --find --versions --u --all --src --short --c --cmd --v --retracted --vendor;
@@ -55,19 +55,19 @@ pub const ROWS: &[Program] = &[
             unknown(run, args);
         }
         if !args.has("-n") {
-            args.operands.iter().for_each(|goal| formatters::note_script(run, &Args { operands: vec![goal], ..Args::default() }));
+            args.operands.iter().for_each(|goal| formatters::note_script(run, &Args { operands: vec![goal], ..Args::raw(std::slice::from_ref(goal)) }));
         }
     })
     .examples(&["make -v => reads", "make test => unknown", "make fmt => unknown, changes ., may write …", "make deploy => unknown, alters"]),
     tool(
         "mvn mvnw gradle gradlew",
-        "-v; sends: **/deploy **/publish* **/release:*; formats: **/spotlessApply$ **/spotless:apply$; unknown: $ *",
+        "; sends: **/deploy **/publish* **/release:*; formats: **/spotlessApply$ **/spotless:apply$; unknown: $",
     )
-    .examples(&["mvn test => unknown", "mvn clean deploy => network, alters"]),
+    .examples(&["mvn --version => reads", "mvn test => unknown", "mvn clean deploy => network, alters"]),
     tool("goreleaser", "-v; reads: $ check; sends: release publish --snapshot~!").examples(&["goreleaser check => reads"]),
     tool(
         "dotnet",
-        "--info --list-sdks --list-runtimes; reads: $ sln/list tool/list workload/list -g|--global;
+        "--info --list-sdks --list-runtimes; reads: $ list/package,reference sln/list tool/list workload/list -g|--global;
         formats cs vb fs: format --verify-no-changes~!; installs: add remove new sln/* tool/*;
         sends: nuget/push nuget/delete ef/database/*",
     )
@@ -80,7 +80,8 @@ pub const ROWS: &[Program] = &[
             _ => matches!(word.as_str(), "-v" | "-dumpversion" | "-dumpmachine"),
         };
         if !matches!(args.all, [only] if is_version(only)) {
-            unknown(run, args)
+            unknown(run, args);
+            formatters::note_fixing(run, args.all);
         }
     })
     .examples(&["java -version => reads", "gcc a.c => unknown"]),
@@ -88,7 +89,7 @@ pub const ROWS: &[Program] = &[
 
 const CARGO: Program = tool(
     "",
-    "-q|--quiet -v|--verbose -V --list --offline --color= -C=@ --manifest-path= --config=! -Z=!; unknown: test run;
+    "-q|--quiet -v|--verbose -V --list --offline --color= -C=@ --manifest-path= --config=! -Z=! --help|--version; helps: test; unknown: run;
     reads: $ version help locate-project read-manifest verify-project pkgid install$ --workspace --message-format=
         --path|--git*^ --locked;
     resolves: tree metadata --locked|--frozen|--no-deps~ --workspace --all-features --no-default-features
@@ -101,6 +102,8 @@ const CARGO: Program = tool(
     installs vendor/: vendor;
     edits target: clean;
     creates: new init --name= --vcs= --edition=;
+    fetches: owner$ --list -a|--add|-r|--remove=*^;
+    edits ./: insta/accept insta/review;
     sends: install uninstall publish yank owner login logout -n|--dry-run~!;
     helps: build check clippy doc bench",
 )

@@ -27,7 +27,9 @@
 //! | `runs`, `script` | runs the rest as a command, or the project's script of that name |
 //! | `converses` | runs whatever is typed at it |
 //! | `unknown`, `remote` | may do anything; `remote` uses the network |
-//! | `helps` | is unknown, but prints its help for a final `--help` as the others do |
+//! | `helps` | is unknown, but is sure to be the program's own, and so has a `--help` |
+//!
+//! A tool that lists `--help` prints its help for that after a verb, and does nothing else.
 
 use super::roles::{acts_remotely, changes_elsewhere, changes_here_or_where_named, converses, unknown};
 use super::{Args, Hazard, Program, Run, Style, formatters, guard, note_hazards, note_moves, scan};
@@ -148,14 +150,7 @@ pub fn follow(program: &Program, run: &mut Run, arguments: &[Text]) {
     if super::asks_about_program(words) || (words.is_empty() && found.is_none_or(|found| is_vague(&found))) {
         return;
     }
-    let is_plain = |word: &Text| is_spelled_out(word) && !word.starts_with('-');
-    if let Some((last, verbs)) = tail.split_last()
-        && last.as_str() == "--help"
-        && before.unknown.is_none()
-        && !takes_command
-        && !matches!(rule.deed, "unknown" | "remote" | "converses")
-        && verbs.iter().all(is_plain)
-    {
+    if args.asks_for_help() && before.unknown.is_none() && is_only_help(rule.deed, tail) {
         guard(run, &before);
         return note_hazards(run, &before);
     }
@@ -201,6 +196,17 @@ pub fn follow(program: &Program, run: &mut Run, arguments: &[Text]) {
     if rule.deed != "script" {
         note_hazards(run, &args);
     }
+}
+
+/// A program may hand what follows an operand to another, so `--help` has to come straight after the verb.
+fn is_only_help(deed: &str, tail: &[Text]) -> bool {
+    let Some((last, verbs)) = tail.split_last() else { return false };
+    let has_only_verbs = match deed {
+        "helps" => verbs.iter().all(|word| is_spelled_out(word) && !word.starts_with('-')),
+        "runs" | "script" | "unknown" | "remote" | "converses" => false,
+        _ => verbs.is_empty(),
+    };
+    has_only_verbs && last.starts_with("--")
 }
 
 fn act(run: &mut Run, rule: Rule, args: &Args, words: &[Text]) {

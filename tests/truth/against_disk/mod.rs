@@ -131,7 +131,10 @@ fn check(promise: &Promise) {
         manuals: Manuals::new(programs, fastrand::Rng::with_seed(seed * 100 + u64::from(promise.writers))),
         values: VALUES.iter().chain(PROGRAMS.iter().filter(|_| promise.proves)).copied().collect(),
     };
-    let is_cache = |path: &str| CACHES.iter().any(|cache| is_in(path, &format!("home/{cache}")));
+    let is_cache = |path: &str| {
+        is_in(path, "tmp/node-compile-cache")
+            || CACHES.iter().any(|cache| is_in(path, &format!("home/{cache}")))
+    };
     let (mut seen, mut leaks) = (BTreeSet::new(), Vec::new());
     let [mut passed, mut succeeded, mut wrote, mut stopped, mut harmful] = [0; 5];
     while passed < cases(USUAL_CASES) {

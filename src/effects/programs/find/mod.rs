@@ -23,7 +23,7 @@ pub const ROWS: &[Program] = &[
         "tree",
         "-L= -I= -P= -a -d -f -i -l -x -C -n -F -p -s -h -u -g -D -q -N -Q -r -t -c -v -U -J -X -A -S
         --dirsfirst --filesfirst --noreport --prune --gitignore --du --si --matchdirs --ignore-case
-        --inodes --charset= --filelimit= --sort= --timefmt= -o=> -R! --help|--version",
+        --inodes --device --metafirst --fromfile --info --charset= --filelimit= --sort= --timefmt= -o=> -R! --help|--version",
         tree,
     )
     .examples(&["tree -L 2 => reads", "tree -o - => writes -"]),
@@ -105,7 +105,7 @@ fn ls(run: &mut Run, args: &Args) {
 
 const FIND_FLAGS: &str = "( ) , -a -and -o -or -empty -readable -writable -executable -true -false -depth
     -d -xdev -mount -follow -noleaf -daystart -nouser -nogroup -quit -nowarn -warn -ignore_readdir_race
-    -H -L -P -E -s -x -O1 -O2 -O3";
+    -xattr -acl -H -L -P -E -s -x -O1 -O2 -O3";
 
 fn find(run: &mut Run, args: &Args) {
     let is_expression = |word: &Text| word.starts_with('-') || matches!(word.as_str(), "(" | "!");
@@ -151,6 +151,10 @@ fn find(run: &mut Run, args: &Args) {
                 .filter
                 .names
                 .extend(words.next().filter(|_| !is_excluding).and_then(|regex| suffix_glob(regex))),
+            // BSD's `-depth 1` is a test.
+            "-depth" if words.as_slice().first().is_some_and(|depth| depth.parse::<i32>().is_ok()) => {
+                words.next();
+            }
             "-maxdepth" => walk.max_depth = words.next(),
             "-print" | "-print0" => prints = true,
             "-ls" => (prints, formats) = (true, true),
@@ -212,7 +216,7 @@ fn fd(run: &mut Run, args: &Args) {
         -s|--case-sensitive -i|--ignore-case -F|--fixed-strings -0|--print0 -1 -q|--quiet -S|--size=
         -c|--color= -j|--threads= -o|--owner= --min-depth= --exact-depth= --max-results=
         --changed-within= --changed-before= --ignore-file= --search-path= --and= --format=
-        --no-ignore-vcs --no-ignore-parent --prune --regex --strip-cwd-prefix? --one-file-system
+        --no-ignore-vcs --no-ignore-parent --prune --regex --strip-cwd-prefix? --one-file-system --path-separator= --batch-size=
         --show-errors --base-directory= -x|--exec|-X|--exec-batch=! --help|-h|-V|--version",
         fd_walk,
     );

@@ -9,16 +9,16 @@ pub const ROWS: &[Program] = &[
     guarded(
         "add stage",
         "-n|--dry-run -A|--all -u|--update -v|--verbose -f|--force -N|--intent-to-add -p|--patch! -i|--interactive!
-        -e|--edit! --ignore-missing --ignore-errors --renormalize --chmod= --sparse --no-all --refresh
+        -e|--edit! --ignore-missing --ignore-errors --renormalize --chmod= --sparse --no-all|--ignore-removal --no-ignore-removal --refresh
         --pathspec-from-file= --pathspec-file-nul",
         unless_dry,
     )
     .examples(&["git add -n . => reads", "git add -A => changes ."]),
-    raw("commit", |run, args| {
-        let is_plain = |word: &Text| matches!(word.as_str(), "--dry-run" | "-a" | "--all" | "--short" | "--porcelain");
-        if !(args.all.iter().all(is_plain) && args.all.iter().any(|word| word.as_str() == "--dry-run")) {
+    plain("commit", "--dry-run -a|--all -m|--message= --short --porcelain --long -v --amend", |run, args| {
+        if !args.has("--dry-run") || args.unknown.is_some() || args.is_loose {
             run.change_here();
         }
+        super::super::guard_words(run, args.operands[..args.exposed].iter().copied().filter(|_| args.has("--dry-run")));
     })
     .examples(&["git commit -m --dry-run => changes .", "git commit --dry-run => reads"]),
     plain("checkout switch", "-b|-B|-c|-C|--create|--force-create= --orphan= -f|--force|--discard-changes -t --conflict= --pathspec-from-file=", checkout)
@@ -138,7 +138,7 @@ pub const ROWS: &[Program] = &[
     .examples(&["git submodule status => reads", "git submodule update => network, changes ., may write ."]),
     tool(
         "remote",
-        "-v|--verbose; reads: $ get-url --push --all; fetches: show -n; installs: update prune; edits: *",
+        "-v|--verbose; reads: $ get-url --push --all; fetches: show -n; installs: update prune -n|--dry-run~; edits: *",
     )
     .examples(&["git remote -v => reads", "git remote show a => network", "git remote add a b => changes ."]),
     tool("notes", "--ref=; reads: $ list show get-ref; edits: *").examples(&["git notes show => reads", "git notes add => changes ."]),
@@ -148,8 +148,8 @@ pub const ROWS: &[Program] = &[
         installs ./: pull checkout migrate; sends: push lock unlock; edits .gitattributes: *",
     )
     .examples(&["git lfs ls-files => reads"]),
-    raw("bisect sparse-checkout subtree", |run, args| match args.all {
-        [only] if matches!(only.as_str(), "log" | "list" | "terms") => {}
+    raw("bisect sparse-checkout subtree rerere", |run, args| match args.all {
+        [only] if matches!(only.as_str(), "log" | "list" | "terms" | "status" | "diff" | "remaining") => {}
         _ => rewrites_checkout(run, args),
     })
     .examples(&["git bisect log => reads", "git bisect start => changes ., may write ."]),
@@ -178,15 +178,22 @@ pub const ROWS: &[Program] = &[
         args.operands.first().into_iter().for_each(|file| run.edit(file));
     })
     .examples(&["git merge-file a b c => changes ., writes a"]),
-    plain("read-tree checkout-index rerere", "--prefix=>/ --index-output=>", rewrites_checkout)
+    plain("read-tree checkout-index", "--prefix=>/ --index-output=>", rewrites_checkout)
         .examples(&["git checkout-index -a => changes ., may write ."]),
     plain(
-        "gc prune prune-packed repack pack-refs maintenance update-ref update-index write-tree commit-tree replace
+        "gc repack pack-refs maintenance update-ref update-index write-tree commit-tree
         mktag mktree commit-graph multi-pack-index update-server-info fast-import",
         "",
         changes_here_or_where_named,
     )
     .examples(&["git gc => changes ."]),
+    guarded("prune prune-packed", "-n|--dry-run -v|--verbose --expire=", unless_dry).examples(&["git prune -n => reads"]),
+    guarded("replace", "-l|--list --format= -d|--delete*", |run, args| {
+        if !args.has("-l") && !args.all.is_empty() {
+            run.change_here()
+        }
+    })
+    .examples(&["git replace -l => reads", "git replace a b => changes ."]),
     plain("bugreport diagnose unpack-file", "-o|--output-directory=>/", changes_here).examples(&["git bugreport => changes ."]),
     plain("difftool", "", unknown).examples(&["git difftool => unknown"]),
 ];

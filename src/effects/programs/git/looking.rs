@@ -34,6 +34,7 @@ pub const HISTORY: &str = "--stat? --oneline -# --name-only --name-status --form
     --no-color-moved --ws-error-highlight= --ignore-matching-lines= --find-object= --irreversible-delete|-D
     --break-rewrites? --dirstat-by-file? --cumulative --stat-graph-width= --skip-to= --rotate-to= --header
     --no-object-names --missing= --filter= --bisect --creation-factor= --no-dual-color --only-untracked
+    --grep-reflog= --exclude-first-parent-only --single-worktree --ignore-missing -X? --no-color-moved-ws
     --no-show-signature --no-graph --no-follow --always --output=> --ext-diff! --remerge-diff!";
 
 pub const ROWS: &[Program] = &[
@@ -70,15 +71,15 @@ pub const ROWS: &[Program] = &[
         "--show-current -a|--all -r|--remotes -v|--verbose -l|--list --contains --no-contains --merged
         --no-merged --points-at --sort= --format= --color? --no-color --column? --no-column --abbrev?
         --no-abbrev -i|--ignore-case -q|--quiet --omit-empty -d|-D|--delete* -m|-M|--move* -c|-C|--copy* -f|--force*
-        -u|--set-upstream-to=* --unset-upstream* --edit-description* -t|--track?* --no-track*",
+        -u|--set-upstream-to=* --unset-upstream* --edit-description* -t|--track?* --no-track|--create-reflog*",
         lists_or_creates,
     )
     .examples(&["git branch --list 'a*' => reads", "git branch a => changes .", "git branch -l -d a => changes ."]),
     guarded(
         "tag",
-        "-l|--list -n? --contains --no-contains --merged --no-merged --points-at --sort= --format=
+        "-l|--list|-v|--verify -n? --contains --no-contains --merged --no-merged --points-at --sort= --format=
         --color? --column? --no-column -i|--ignore-case --omit-empty -d|--delete* -a|--annotate* -s|--sign*
-        -f|--force* -m|--message=* -F|--file=* -u|--local-user=*",
+        -f|--force* -m|--message=* -F|--file=* -u|--local-user=* -e|--edit|--no-sign*",
         lists_or_creates,
     )
     .examples(&["git tag --points-at HEAD => reads", "git tag a => changes ."]),
@@ -89,7 +90,7 @@ pub const ROWS: &[Program] = &[
         -F|--fixed-strings -G -P|--perl-regexp -A|--after-context= -B|--before-context= -C|--context= -#
         -m|--max-count= -h -H -I -a|--text -o|--only-matching -q|--quiet -z|--null -r -p|--show-function
         -W|--function-context --cached --untracked --no-index --recurse-submodules --and --or --not
-        --all-match --heading --break --column --full-name --color? --no-color --max-depth= --threads=
+        --all-match --heading --break --column --full-name --color? --no-color --max-depth= --threads= --textconv --no-textconv
         --exclude-standard --no-exclude-standard -O|--open-files-in-pager?!",
         |run, args| {
             if args.has_any(&["-l", "-L"]) && !args.has("--full-name") {
@@ -113,7 +114,7 @@ pub const ROWS: &[Program] = &[
         OPTIONS.follow_with(run, args.all, HISTORY)
     })
     .examples(&["git shortlog -sn --grep=a HEAD => reads", "git shortlog -n --output=a => writes a"]),
-    guarded("cat-file", "-p -t -s -e -z -Z --batch? --batch-check? --batch-all-objects --buffer --unordered", only_reads)
+    guarded("cat-file", "-p -t -s -e -z -Z --batch? --batch-check? --batch-all-objects --buffer --unordered --textconv --follow-symlinks --path=", only_reads)
         .examples(&["git cat-file -p HEAD => reads"]),
     guarded(
         "config",
@@ -137,7 +138,7 @@ pub const ROWS: &[Program] = &[
     guarded(
         "fsck",
         "--full --strict --unreachable --dangling --no-dangling --no-reflogs --no-progress --connectivity-only
-        --name-objects --lost-found*",
+        --name-objects --root --tags --cache --verbose --lost-found*",
         only_reads,
     )
     .examples(&["git fsck --lost-found => changes ."]),

@@ -52,7 +52,7 @@ pub const ROWS: &[Program] = &[
     })
     .examples(&["deno test => unknown", "deno => unknown, waits"]),
     plain(OTHERS, "-c|-e|-r|--command|--eval= -a|-i|--interactive -v", |run, args| match args.all {
-        [only] if only.as_str() == "-v" && matches!(run.program(), "php" | "lua") => {}
+        [only] if matches!((run.program(), only.as_str()), ("php", "-v" | "-m") | ("lua", "-v")) => {}
         _ if args.has("-a") || (args.operands.is_empty() && !args.has("-c")) => converses(run, args),
         _ => unknown(run, args),
     })
@@ -145,12 +145,18 @@ fn python(run: &mut Run, args: &Args) {
             unknown(run, args);
             rest.iter().filter(|word| !word.starts_with('-')).for_each(|folder| run.write_tree(folder));
         }
+        (_, Some("zipfile" | "tarfile")) => match rest {
+            [verb, _] if is_among("-l -t", verb) => {}
+            [verb, archive, ..] if is_among("-c --create", verb) => run.write(archive),
+            _ => run.write_below(rest.get(2).unwrap_or(&".".into())),
+        },
         (_, Some("pdb" | "code" | "asyncio" | "IPython")) => converses(run, args),
         (_, Some(module)) => run.start_tool(&[&[Text::marked(module)], rest].concat()),
         _ if options.has("-V") => {}
         _ if options.rest.first().is_some_and(|file| file.as_str() != "-") => {
             unknown(run, args);
             note_console(run, options.rest);
+            super::formatters::note_fixing(run, options.rest.get(1..).unwrap_or_default());
         }
         _ => from_input(run, python::read),
     }
