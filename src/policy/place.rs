@@ -208,6 +208,10 @@ impl States {
         Self(next).with_skips(pattern)
     }
 
+    pub fn is_walking(self, pattern: &[Step]) -> bool {
+        pattern.iter().enumerate().any(|(at, step)| self.has(at) && matches!(step, Step::Deep))
+    }
+
     pub fn is_match(self, pattern: &[Step]) -> bool {
         self.has(pattern.len())
     }

@@ -52,8 +52,8 @@ impl<'a> Survey<'a> {
         Ok(names)
     }
 
-    /// The first answer that `visit` gives for a match below the real folder `base`, nearest first. It
-    /// only goes into the folders that `enters` wants.
+    /// The first answer that `visit` gives for a match below the real folder `base`, nearest first. A
+    /// walk only goes into the folders that `enters` wants; a wildcard before it may lead through a link.
     pub fn find<T>(
         &self,
         base: &str,
@@ -77,7 +77,7 @@ impl<'a> Survey<'a> {
             (kind == Kind::Folder && start.goes_on(pattern)).then(|| (base.to_owned(), start)),
         );
         while let Some((folder, states)) = waiting.pop_front() {
-            if !enters(&folder) {
+            if states.is_walking(pattern) && !enters(&folder) {
                 continue;
             }
             for (name, kind) in self.names(&folder)? {

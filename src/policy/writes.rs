@@ -327,12 +327,10 @@ impl<'a> Writer<'a> {
         self.survey.spend_on_patterns(spared.len())?;
         let spared: Vec<Rooted> = spared.iter().map(|glob| Rooted::new(base, glob)).collect();
         let suffixes = manner.selection.map_or("", |selection| selection.suffixes);
-        let is_walk = pattern.iter().any(|step| matches!(step, Step::Deep));
         // Only a link can lead from a folder with nothing protected in it to one with something.
         let may_find = |folder: &str| {
-            !is_walk
-                || (manner.touch == Touch::Content
-                    && manner.selection.is_none_or(|selection| !selection.skips_caches))
+            (manner.touch == Touch::Content
+                && manner.selection.is_none_or(|selection| !selection.skips_caches))
                 || protected.may_be_in(folder)
                 || protected.controls_in(folder).next().is_some()
                 || protected.is_control(folder)

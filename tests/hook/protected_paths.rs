@@ -34,6 +34,7 @@ fn a_write_that_the_disk_shows_to_be_protected_is_denied() {
         ! cd missing && rm -rf src
         chmod -R a-w .
         truncate -s0 src/*
+        touch -r src/*
         perl -i -pe s/a/b/ src/*.ts
         ruby -pi -e 1 */*/*.c
         tee docs/*.txt
@@ -79,6 +80,7 @@ fn a_write_that_the_disk_shows_to_be_protected_is_denied() {
 #[test]
 fn a_write_that_may_reach_a_protected_path_is_asked_about() {
     let world = checkout("build", READ_ONLY);
+    symlink(&world.project, world.project.join("../tmp/link")).unwrap();
     world.write("p.diff", "--- a/docs/a.md\n+++ b/docs/a.md\n");
     each(
         &world,
@@ -94,6 +96,8 @@ fn a_write_that_may_reach_a_protected_path_is_asked_about() {
         find . -name '*.c' -print0 | xargs -0 rm
         find . -name '*.c' | while read -r f; do rm "$f"; done
         find -L docs -delete
+        find . -name '*.c' -exec touch -r {} +
+        find "$TMPDIR"/* -type f -exec cp {} {}.bak \;
         fd -e c -x rm
         grep -rl old . | xargs sed -i s/a/b/
         rg -l old -t ts | xargs perl -pi -e s/a/b/

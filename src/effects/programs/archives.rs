@@ -23,8 +23,9 @@ pub const ROWS: &[Program] = &[
     plain("zipinfo", "", only_reads).examples(&["zipinfo a => reads"]),
     guarded(
         "gzip gunzip pigz unpigz bzip2 bunzip2 xz unxz lzma unlzma zstd unzstd zstdcat",
-        "-c|--stdout|--to-stdout -d|--decompress|--uncompress -z|--compress -l|--list -t|--test -k|--keep --rm
-        -f|--force -q|--quiet -v|--verbose -n|--no-name -r|--recursive -# --fast --best -T|--threads? -o=>",
+        "-c|--stdout|--to-stdout -d|--decompress|--uncompress -z|--compress -l|--list -t|--test -k|--keep
+        --rm -f|--force -q|--quiet -v|--verbose -n|--no-name -r|--recursive -# --fast --best -T|--threads?
+        --trace=> -o=>",
         compress,
     )
     .examples(&[
@@ -50,12 +51,13 @@ pub const ROWS: &[Program] = &[
 fn tar(run: &mut Run, args: &Args) {
     const OPTIONS: Program = guarded(
         "",
-        "-t|--list -x|--extract|--get -c|--create -r|-u|-A|--append|--update|--delete|--concatenate|--catenate
-        -d|--diff|--compare -f|--file= -C|--directory= -v|--verbose -z|--gzip|--gunzip -j|--bzip2 -J|--xz
-        -a|--auto-compress --zstd --lzma -p|--preserve-permissions|--same-permissions -O|--to-stdout --wildcards
-        --no-wildcards --exclude= -X|--exclude-from= --exclude-vcs --exclude-vcs-ignores --strip-components=
-        -T|--files-from= --null -k|--keep-old-files --skip-old-files --overwrite -m|--touch -o --no-same-owner
-        --same-owner --no-same-permissions --numeric-owner --owner= --group= --mode= --mtime= --sort= --format=
+        "-t|--list -x|--extract|--get -c|--create
+        -r|-u|-A|--append|--update|--delete|--concatenate|--catenate -d|--diff|--compare -f|--file=
+        -C|--directory= -v|--verbose -z|--gzip|--gunzip -j|--bzip2 -J|--xz -a|--auto-compress --zstd --lzma
+        -p|--preserve-permissions|--same-permissions -O|--to-stdout --wildcards --no-wildcards --exclude=
+        -X|--exclude-from= --exclude-vcs --exclude-vcs-ignores --strip-components= -T|--files-from= --null
+        -k|--keep-old-files --skip-old-files --overwrite -m|--touch -o --no-same-owner --same-owner
+        --no-same-permissions --numeric-owner --owner= --group= --mode= --mtime= --sort= --format=
         --no-recursion --no-xattrs --totals? --full-time --utc -h|--dereference --remove-files
         -I|--use-compress-program=! --index-file=> -g|--listed-incremental=> --volno-file=>",
         tar_operation,

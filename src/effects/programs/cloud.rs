@@ -7,24 +7,28 @@ pub const ROWS: &[Program] = &[
     // The `remote` verbs at the top save a download to a file that is named without an option.
     tool(
         "aws",
-        "--profile= --region= --output= --query= --endpoint-url= --color= --no-cli-pager --no-paginate --debug
-        --no-sign-request --no-verify-ssl --cli-read-timeout= --cli-connect-timeout= --dry-run|--dryrun~;
+        "--profile= --region= --output= --query= --endpoint-url= --color= --no-cli-pager --no-paginate
+        --debug --no-sign-request --no-verify-ssl --cli-read-timeout= --cli-connect-timeout=
+        --dry-run|--dryrun~;
         reads: help */help$ */*/help$ configure/list configure/list-profiles configure/get;
-        installs: s3api/get-object s3api/get-object-torrent mediastore-data/get-object */get-job-output */get-export
-            */get-sdk */get-media* */get-clip */get-thing-shadow */get-snapshot-block */get-package-version-asset
-            appconfig/get-configuration */get-latest-configuration */get-hosted-configuration-version
-            */get-introspection-schema */get-code-binding-source cloudfront/get-function */get-connection-function
-            */get-map-* geo-maps/* */get-image-frame */get-image-set-metadata */get-lineage-event
-            codeguruprofiler/get-profile */get-raw-message-content omics/get-read-set omics/get-reference
-            */get-position-estimate */get-resource-position tnb/get-sol-* */get-work-unit-results
-            */describe-input-device-thumbnail gamelift/get-game-session-log;
-        fetches: s3/cp/s3:*/-$ s3/ls s3/presign */describe-* */list-* */get-* */head-* */batch-get-* */search-* */lookup-*
-            */filter-log-events */validate-template */simulate-* */wait logs/tail dynamodb/scan dynamodb/query;
-        sends: s3/* configure/* */create-* */delete-* */update-* */put-* */modify-* */terminate-* */start-* */stop-*
-            */reboot-* */run-* */attach-* */detach-* */add-* */remove-* */set-* */register-* */deregister-*
-            */enable-* */disable-* */authorize-* */revoke-* */associate-* */disassociate-* */tag-* */untag-*
-            */restore-* */reset-* */purge-* */send-* */publish* */import-* */copy-* */cancel-* */execute-* */change-*
-            */batch-write-* */batch-delete-* */deploy */invoke */release-* */rotate-* */upload-*;
+        installs: s3api/get-object s3api/get-object-torrent mediastore-data/get-object */get-job-output
+            */get-export */get-sdk */get-media* */get-clip */get-thing-shadow */get-snapshot-block
+            */get-package-version-asset appconfig/get-configuration */get-latest-configuration
+            */get-hosted-configuration-version */get-introspection-schema */get-code-binding-source
+            cloudfront/get-function */get-connection-function */get-map-* geo-maps/* */get-image-frame
+            */get-image-set-metadata */get-lineage-event codeguruprofiler/get-profile
+            */get-raw-message-content omics/get-read-set omics/get-reference */get-position-estimate
+            */get-resource-position tnb/get-sol-* */get-work-unit-results */describe-input-device-thumbnail
+            gamelift/get-game-session-log;
+        fetches: s3/cp/s3:*/-$ s3/ls s3/presign */describe-* */list-* */get-* */head-* */batch-get-*
+            */search-* */lookup-* */filter-log-events */validate-template */simulate-* */wait logs/tail
+            dynamodb/scan dynamodb/query;
+        sends: s3/* configure/* */create-* */delete-* */update-* */put-* */modify-* */terminate-* */start-*
+            */stop-* */reboot-* */run-* */attach-* */detach-* */add-* */remove-* */set-* */register-*
+            */deregister-* */enable-* */disable-* */authorize-* */revoke-* */associate-* */disassociate-*
+            */tag-* */untag-* */restore-* */reset-* */purge-* */send-* */publish* */import-* */copy-*
+            */cancel-* */execute-* */change-* */batch-write-* */batch-delete-* */deploy */invoke
+            */release-* */rotate-* */upload-*;
         remote: *",
     )
     .unguarded()
@@ -36,22 +40,26 @@ pub const ROWS: &[Program] = &[
     ]),
     tool(
         "gcloud az doctl hcloud",
-        "--help --project= --account= --configuration= --format= --verbosity= --subscription= -o|--output= --query=
-        -q|--quiet -g|--resource-group= -n|--name= --zone= --region= --filter= --flags-file=! --dry-run~!;
+        "--help --project= --account= --configuration= --format= --verbosity= --subscription= -o|--output=
+        --query= -q|--quiet -g|--resource-group= -n|--name= --zone= --region= --filter= --flags-file=!
+        --dry-run~!;
         reads: version info help topic config/list config/get config/get-value config/configurations/list
             config/configurations/describe components/list;
         fetches: deploy/*/list deploy/*/describe;
-        sends: **/create **/delete **/update **/set **/unset **/add **/remove **/import **/cancel **/disable **/enable
-            **/undelete **/start **/stop **/restart **/restore **/resume **/suspend **/pause **/upgrade **/reset
-            **/rollback **/deploy **/rename **/apply **/upload **/move **/copy **/migrate **/attach **/detach
-            **/revoke **/resize **/replace **/execute **/promote **/failover **/login **/logout **/activate
-            **/submit **/patch **/publish **/purge **/destroy **/deallocate **/install **/init **/cp **/mv **/rm
-            **/rsync **/scp **/export **/download **/get-credentials **/create-* **/delete-* **/update-* **/set-*
-            **/add-* **/remove-* **/simulate-* **/activate-* **/configure-* **/upload-* **/download-*;
-        remote: **/ssh **/call **/invoke **/connect **/get-screenshot **/get-public-key **/get-certificate-chain rest;
-        fetches: **/list **/describe **/show **/get **/exists **/ls **/cat **/du **/read **/tail **/list-* **/describe-*
-            **/show-* **/search-* **/get-iam-policy **/get-health **/get-server-config **/get-serial-port-output
-            **/get-ancestors **/get-versions **/get-upgrades **/get-instance-view --file|--output-file|--out-file=>;
+        sends: **/create **/delete **/update **/set **/unset **/add **/remove **/import **/cancel
+            **/disable **/enable **/undelete **/start **/stop **/restart **/restore **/resume **/suspend
+            **/pause **/upgrade **/reset **/rollback **/deploy **/rename **/apply **/upload **/move **/copy
+            **/migrate **/attach **/detach **/revoke **/resize **/replace **/execute **/promote **/failover
+            **/login **/logout **/activate **/submit **/patch **/publish **/purge **/destroy **/deallocate
+            **/install **/init **/cp **/mv **/rm **/rsync **/scp **/export **/download **/get-credentials
+            **/create-* **/delete-* **/update-* **/set-* **/add-* **/remove-* **/simulate-* **/activate-*
+            **/configure-* **/upload-* **/download-*;
+        remote: **/ssh **/call **/invoke **/connect **/get-screenshot **/get-public-key
+            **/get-certificate-chain rest;
+        fetches: **/list **/describe **/show **/get **/exists **/ls **/cat **/du **/read **/tail **/list-*
+            **/describe-* **/show-* **/search-* **/get-iam-policy **/get-health **/get-server-config
+            **/get-serial-port-output **/get-ancestors **/get-versions **/get-upgrades **/get-instance-view
+            --file|--output-file|--out-file=>;
         remote: *",
     )
     .unguarded()
@@ -61,7 +69,10 @@ pub const ROWS: &[Program] = &[
         "gcloud compute instances delete list => network, alters",
         "az account show => network",
     ]),
-    tool("gsutil", "-m -q; fetches: ls cat du stat version acl,iam,cors,lifecycle,versioning,label/get; sends: cp mv rm rsync mb rb */set */ch; remote: *")
+    tool("gsutil", "-m -q;
+        fetches: ls cat du stat version acl,iam,cors,lifecycle,versioning,label/get;
+        sends: cp mv rm rsync mb rb */set */ch;
+        remote: *")
         .unguarded()
         .examples(&["gsutil ls -l gs://a => network", "gsutil -m rm gs://a => network, alters"]),
     tool("bq", "; fetches: ls show head version; sends: rm mk cp load update insert truncate; remote: *")
@@ -78,11 +89,12 @@ pub const ROWS: &[Program] = &[
         "terraform tofu terragrunt",
         "--help --chdir=@ --no-color --json --v;
         reads: $ version workspace/show providers$;
-        fetches: show output graph state/list state/show state/pull workspace/list providers/schema --raw --state= --id=;
+        fetches: show output graph state/list state/show state/pull workspace/list providers/schema --raw
+            --state= --id=;
         formats tf tfvars hcl: fmt --check~ --recursive --diff --list?;
         installs .terraform .terraform.lock.hcl: init get providers/lock;
-        sends: apply destroy import taint untaint refresh force-unlock login logout state/* workspace/* run-all/apply
-            run-all/destroy;
+        sends: apply destroy import taint untaint refresh force-unlock login logout state/* workspace/*
+            run-all/apply run-all/destroy;
         remote: plan --out|--generate-config-out=>;
         converses: console;
         helps: validate test",
@@ -107,9 +119,9 @@ pub const ROWS: &[Program] = &[
         "-a|--app= --json --prod|--production*^;
         fetches: version whoami status ls list logs inspect releases$ apps$ ps$ *:list *:info
             apps,projects,project,env,domains,secrets,secret,deployments,machine,volumes,functions,migration,d1/list,ls;
-        sends: deploy publish up destroy delete remove rm rollback promote restart scale */create */delete */destroy
-            */add */rm */set */unset */put */push */reset */deploy *:create *:delete *:destroy *:set *:unset *:reset
-            *:scale *:restart;
+        sends: deploy publish up destroy delete remove rm rollback promote restart scale */create */delete
+            */destroy */add */rm */set */unset */put */push */reset */deploy *:create *:delete *:destroy
+            *:set *:unset *:reset *:scale *:restart;
         remote: $ *",
     )
     .also(|run, args| {

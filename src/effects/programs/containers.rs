@@ -17,19 +17,23 @@ pub const ROWS: &[Program] = &[
         "docker compose exec db psql -c 'drop table a' => unknown, alters",
         "docker exec -it a sh => unknown, waits",
     ]),
-    raw("docker-compose podman-compose", |run, args| COMPOSE.follow(run, args.all)).examples(&["docker-compose ps => reads"]),
+    raw("docker-compose podman-compose", |run, args| COMPOSE.follow(run, args.all))
+        .examples(&["docker-compose ps => reads"]),
     tool(
         "kubectl oc",
-        "--help -n|--namespace= --context= --cluster= --user= --as= --request-timeout= -v|--v= --kubeconfig=! -o|--output=;
-        reads: kustomize config/view config/current-context config/get-* completion options --minify --raw --no-headers;
-        fetches: get describe logs top explain version api-resources api-versions cluster-info$ events diff wait
-            auth/can-i auth/whoami rollout/status rollout/history -l|--selector= -A|--all-namespaces -c|--container=
-            -f --filename= --follow -w|--watch -p|--previous --tail= --since= --since-time= --timestamps --prefix
-            --all-containers? --sort-by= --field-selector= --show-labels -L|--label-columns= --no-headers --client?
-            --containers --recursive --raw= --list --for= --timeout= --types= --revision= --namespaced? --verbs=
-            --api-group= --api-version= --ignore-not-found --show-kind --template= --max-log-requests= --short;
-        sends: apply create delete edit patch replace scale autoscale rollout label annotate set expose run cp drain
-            cordon uncordon taint certificate config --dry-run?~!;
+        "--help -n|--namespace= --context= --cluster= --user= --as= --request-timeout= -v|--v=
+        --kubeconfig=! -o|--output=;
+        reads: kustomize config/view config/current-context config/get-* completion options --minify --raw
+            --no-headers;
+        fetches: get describe logs top explain version api-resources api-versions cluster-info$ events diff
+            wait auth/can-i auth/whoami rollout/status rollout/history -l|--selector= -A|--all-namespaces
+            -c|--container= -f --filename= --follow -w|--watch -p|--previous --tail= --since= --since-time=
+            --timestamps --prefix --all-containers? --sort-by= --field-selector= --show-labels
+            -L|--label-columns= --no-headers --client? --containers --recursive --raw= --list --for=
+            --timeout= --types= --revision= --namespaced? --verbs= --api-group= --api-version=
+            --ignore-not-found --show-kind --template= --max-log-requests= --short;
+        sends: apply create delete edit patch replace scale autoscale rollout label annotate set expose run
+            cp drain cordon uncordon taint certificate config --dry-run?~!;
         remote: *",
     )
     .also(attaches)
@@ -42,19 +46,23 @@ pub const ROWS: &[Program] = &[
     tool(
         "helm",
         "--help -n|--namespace= --kube-context= --debug --kubeconfig=! -o|--output=;
-        reads: version env repo/list plugin/list dependency/list dep/list lint --short -f|--values= --set= --strict;
-        fetches: list ls status history hist get show inspect search template -A|--all-namespaces -a|--all -q|--short
-            --filter= --deployed --failed --pending --max= --revision= --version= --versions -l --devel -f|--values=
-            --set= --set-string= -s|--show-only= --include-crds --repo= --output-dir=>/ --post-renderer=!;
+        reads: version env repo/list plugin/list dependency/list dep/list lint --short -f|--values= --set=
+            --strict;
+        fetches: list ls status history hist get show inspect search template -A|--all-namespaces -a|--all
+            -q|--short --filter= --deployed --failed --pending --max= --revision= --version= --versions -l
+            --devel -f|--values= --set= --set-string= -s|--show-only= --include-crds --repo=
+            --output-dir=>/ --post-renderer=!;
         installs Chart.lock charts/: dependency/* dep/* pull fetch package create;
-        sends: install upgrade uninstall delete del un rollback push repo/* plugin/* registry/* --dry-run?~!;
+        sends: install upgrade uninstall delete del un rollback push repo/* plugin/* registry/*
+            --dry-run?~!;
         remote: *",
     )
     .examples(&["helm list -A => network", "helm upgrade a b => network, alters"]),
     tool(
         "kind minikube k3d colima",
         "-p|--profile= -n|--name= -o|--output=;
-        reads: version status get list ip profile/list addons,cluster,node,image/list; alters: create delete */create */delete",
+        reads: version status get list ip profile/list addons,cluster,node,image/list;
+        alters: create delete */create */delete",
     )
     .examples(&["kind get clusters => reads", "minikube delete => alters"]),
 ];
@@ -63,15 +71,16 @@ pub const ROWS: &[Program] = &[
 const DOCKER: Program = tool(
     "",
     "--help -c|--context= -H|--host= -l|--log-level= -D|--debug --tls --tlsverify --config=!;
-    reads: ps images inspect logs version info top port history diff stats events system/df system/info system/events
-        context/show buildx/version,du container/top,port,stats,diff image/history stack/services
+    reads: ps images inspect logs version info top port history diff stats events system/df system/info
+        system/events context/show buildx/version,du container/top,port,stats,diff image/history
+        stack/services
         container,image,volume,network,context,buildx,builder,plugin,node,service,stack,secret,config,pod,machine/ls,list,inspect,logs,ps
         --bootstrap!;
     fetches: search manifest/inspect buildx/imagetools/inspect;
     unknown: run exec container/run container/exec;
     sends: pull push login logout image/pull image/push;
-    alters: rm rmi tag commit import load rename update */rm */remove */prune */create */tag */use */load stack/*
-        service/* swarm/*;
+    alters: rm rmi tag commit import load rename update */rm */remove */prune */create */tag */use */load
+        stack/* service/* swarm/*;
     unknown: save export image/save -o|--output=>;
     edits: cp container/cp;
     helps: build start stop restart kill",

@@ -7,9 +7,9 @@ use crate::call::{Doubt, Effect, Premise, Text};
 pub const ROWS: &[Program] = &[
     guarded(
         "psql",
-        "-c|--command= -d|--dbname= -h|--host= -p|--port= -U|--username= -w|--no-password -X|--no-psqlrc -A|--no-align
-        -t|--tuples-only -x|--expanded -q|--quiet -F|--field-separator= -P|--pset= --csv -H|--html -e -E -1 -l|--list
-        -V -v|--set|--variable=! -f|--file=! -o|--output=> -L|--log-file=>",
+        "-c|--command= -d|--dbname= -h|--host= -p|--port= -U|--username= -w|--no-password -X|--no-psqlrc
+        -A|--no-align -t|--tuples-only -x|--expanded -q|--quiet -F|--field-separator= -P|--pset= --csv
+        -H|--html -e -E -1 -l|--list -V -v|--set|--variable=! -f|--file=! -o|--output=> -L|--log-file=>",
         |run, args| query_server(run, args, args.has_any(&["-l", "-f", "-V"])),
     )
     .examples(&[
@@ -21,8 +21,9 @@ pub const ROWS: &[Program] = &[
     ]),
     guarded(
         "mysql mariadb",
-        "-c|--comments -e|--execute= -D|--database= -h|--host= -P|--port= -u|--user= -p|--password? -S|--socket=
-        -B|--batch -N|--skip-column-names -s|--silent -t|--table -E|--vertical -r|--raw --tee=>",
+        "-c|--comments -e|--execute= -D|--database= -h|--host= -P|--port= -u|--user= -p|--password?
+        -S|--socket= -B|--batch -N|--skip-column-names -s|--silent -t|--table -E|--vertical -r|--raw
+        --tee=>",
         |run, args| query_server(run, args, false),
     )
     .examples(&["mysql -e 'show tables' => network", "mysql -e 'delete from a' => network, alters"]),
@@ -30,17 +31,24 @@ pub const ROWS: &[Program] = &[
         .examples(&["sqlite3 -header a.db .tables => reads", "sqlite3 a.db 'drop table b' => writes a.db"]),
     tool(
         "redis-cli valkey-cli",
-        "-h= -p= -a= -n= -u= --user= --tls --raw --no-raw --json --no-auth-warning --scan --pattern= --rdb=>;
-        fetches: ping info dbsize keys scan get mget type ttl pttl exists strlen hget hmget hgetall hkeys hvals hlen
-            hscan llen lrange lindex scard smembers sismember zcard zrange zrevrange zscore xlen xrange xinfo time role
-            config/get client/list memory/usage memory/stats slowlog/get cluster/info cluster/nodes;
+        "-h= -p= -a= -n= -u= --user= --tls --raw --no-raw --json --no-auth-warning --scan --pattern=
+        --rdb=>;
+        fetches: ping info dbsize keys scan get mget type ttl pttl exists strlen hget hmget hgetall hkeys
+            hvals hlen hscan llen lrange lindex scard smembers sismember zcard zrange zrevrange zscore xlen
+            xrange xinfo time role config/get client/list memory/usage memory/stats slowlog/get
+            cluster/info cluster/nodes;
         converses: $;
         remote: eval evalsha monitor subscribe psubscribe;
         sends: *",
     )
-    .examples(&["redis-cli -n 1 GET a => network", "redis-cli flushall => network, alters", "redis-cli => unknown, waits"]),
+    .examples(&[
+        "redis-cli -n 1 GET a => network",
+        "redis-cli flushall => network, alters",
+        "redis-cli => unknown, waits",
+    ]),
     plain("mongosh mongo", "--eval= -f|--file=", |run, args| {
-        const CHANGES: [&str; 8] = [".drop", ".delete", ".insert", ".update", ".remove", ".replace", ".create", ".findOneAnd"];
+        const CHANGES: [&str; 8] =
+            [".drop", ".delete", ".insert", ".update", ".remove", ".replace", ".create", ".findOneAnd"];
         run.effect(Effect::Network);
         run.doubt(Doubt::Program);
         let scripts = statements(run, args.values(&["--eval"]).cloned().collect(), args.has("-f"));
@@ -51,8 +59,8 @@ pub const ROWS: &[Program] = &[
     .examples(&["mongosh --eval 'db.a.drop()' => network, alters, unknown"]),
     guarded(
         "pg_dump pg_isready",
-        "-d|--dbname= -h|--host= -p|--port= -U|--username= -s|--schema-only -a|--data-only -t|--table= -n|--schema=
-        -O|--no-owner -x|--no-privileges -q -w -f|--file=>",
+        "-d|--dbname= -h|--host= -p|--port= -U|--username= -s|--schema-only -a|--data-only -t|--table=
+        -n|--schema= -O|--no-owner -x|--no-privileges -q -w -f|--file=>",
         super::roles::fetches,
     )
     .examples(&["pg_dump -s a => network"]),
@@ -60,9 +68,10 @@ pub const ROWS: &[Program] = &[
         .examples(&["dropdb a => network, alters"]),
     tool(
         "prisma drizzle-kit alembic dbmate goose flyway sqlx diesel",
-        "; unknown: migrate/status migrate/diff migrate/info migration/list;
-        sends: migrate db/push db/seed db/execute push drop upgrade downgrade up down reset rollback redo clean stamp
-            database/* migration/run migration/revert migration/redo",
+        ";
+        unknown: migrate/status migrate/diff migrate/info migration/list;
+        sends: migrate db/push db/seed db/execute push drop upgrade downgrade up down reset rollback redo
+            clean stamp database/* migration/run migration/revert migration/redo",
     )
     .examples(&["prisma migrate reset => network, alters"]),
 ];
@@ -135,11 +144,12 @@ fn read(script: &Text) -> Statement {
     const COMMANDS: &str = ".tables .schema .indexes .indices .databases .dump .headers .mode .fullschema";
     const CHANGES: &str =
         "insert update delete drop create alter truncate grant revoke merge vacuum reindex upsert";
-    const OPENERS: &str = "in on as and or not from join where exists any all over using values select filter by
-        when then else union count sum avg min max coalesce nullif lower upper length substr substring trim round abs
-        cast now date date_trunc extract to_char strftime version concat string_agg array_agg group_concat typeof
-        json_extract row_number rank distinct table_info index_list foreign_key_list pg_size_pretty
-        pg_total_relation_size pg_database_size current_database left right explain";
+    const OPENERS: &str = "in on as and or not from join where exists any all over using values select
+        filter by when then else union count sum avg min max coalesce nullif lower upper length substr
+        substring trim round abs cast now date date_trunc extract to_char strftime version concat
+        string_agg array_agg group_concat typeof json_extract row_number rank distinct table_info
+        index_list foreign_key_list pg_size_pretty pg_total_relation_size pg_database_size current_database
+        left right explain";
     let lower = script.to_ascii_lowercase();
     // Every other stretch is inside a string.
     let code: String = lower.split('\'').step_by(2).collect::<Vec<_>>().join(" ");

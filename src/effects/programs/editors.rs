@@ -8,9 +8,10 @@ use crate::effects::streams::{Channel, INPUT};
 pub const ROWS: &[Program] = &[
     guarded(
         "patch gpatch",
-        "-p|--strip= -d|--directory=@ -i|--input= -R|--reverse -N|--forward -f|--force -t|--batch -s|--silent|--quiet
-        -u|--unified -c|--context -l|--ignore-whitespace -E|--remove-empty-files -F|--fuzz= --binary --verbose
-        --no-backup-if-mismatch --merge? -n|--normal -T|--set-time -Z|--set-utc -b|--backup --dry-run|-C|--check -o|--output=>> -r|--reject-file=>>",
+        "-p|--strip= -d|--directory=@ -i|--input= -R|--reverse -N|--forward -f|--force -t|--batch
+        -s|--silent|--quiet -u|--unified -c|--context -l|--ignore-whitespace -E|--remove-empty-files
+        -F|--fuzz= --binary --verbose --no-backup-if-mismatch --merge? -n|--normal -T|--set-time
+        -Z|--set-utc -b|--backup --dry-run|-C|--check -o|--output=>> -r|--reject-file=>>",
         patch,
     )
     .examples(&[

@@ -29,6 +29,7 @@ pub const ROWS: &[Program] = &[
         "-d|--date= -t= -r|--reference= -s|--size= -l|--length= --time= --mode= --iterations=",
         |run, args| {
             writes_operands(run, args);
+            spilled(args).for_each(|file| run.edit(file));
             // The same letters are flags to some of these, and then what follows is a file.
             if matches!(run.program(), "fallocate" | "shred") {
                 args.values(&["-d", "-r", "-t"]).for_each(|file| run.write(file));
@@ -97,30 +98,42 @@ pub const ROWS: &[Program] = &[
         .examples(&["scp host:a b => network, writes b, links"]),
 ];
 
-const RSYNC: &str = "-a|--archive -v|--verbose -z|--compress -r|--recursive -l|--links -p|--perms -t|--times -g -o
-    -D -h|--human-readable -P --progress --partial -q|--quiet -c|--checksum -u|--update -i|--itemize-changes -H -A -X
-    -x -L|--copy-links -m|--prune-empty-dirs -W -S -O -E -C -d|--dirs -n|--dry-run --list-only --stats --info=
-    --exclude= --include= --exclude-from= --include-from= -f|--filter= --ignore-existing --existing --size-only
-    --no-perms --no-owner --no-group --chmod= --bwlimit= --timeout= --mkpath --inplace -e|--rsh=!
+const RSYNC: &str = "-a|--archive -v|--verbose -z|--compress -r|--recursive -l|--links -p|--perms -t|--times
+    -g -o -D -h|--human-readable -P --progress --partial -q|--quiet -c|--checksum -u|--update
+    -i|--itemize-changes -H -A -X -x -L|--copy-links -m|--prune-empty-dirs -W -S -O -E -C -d|--dirs
+    -n|--dry-run --list-only --stats --info= --exclude= --include= --exclude-from= --include-from=
+    -f|--filter= --ignore-existing --existing --size-only --no-perms --no-owner --no-group --chmod=
+    --bwlimit= --timeout= --mkpath --inplace -e|--rsh=!
     --delete|--del|--delete-before|--delete-during|--delete-after|--delete-delay|--delete-excluded
     -R|--relative --files-from= --remove-source-files --log-file=> --write-batch|--only-write-batch=>";
 
 const COPY: Program = guarded(
     "",
-    "-r|-R|-a|-P|-d|--recursive|--archive -p --preserve? --no-preserve= -L|--dereference -H -x|--one-file-system -c
-    -X --reflink? --sparse= --remove-destination --attributes-only --copy-contents --parents -l|--link -s|--symbolic-link",
+    "-r|-R|-a|-P|-d|--recursive|--archive -p --preserve? --no-preserve= -L|--dereference -H
+    -x|--one-file-system -c -X --reflink? --sparse= --remove-destination --attributes-only --copy-contents
+    --parents -l|--link -s|--symbolic-link",
     place,
 );
 const MOVE: Program = guarded("", "-h --no-copy", |run, args| {
     place(run, args);
+    spilled(args).for_each(|source| run.write_tree(source));
     sources(args).0.iter().for_each(|source| run.write_tree(&Text::marked(source.trim_end_matches('/'))));
 });
 const LINK: Program = guarded("", "-s|--symbolic -r|--relative -h -F -L|--logical -P|--physical", place);
 const INSTALL: Program = guarded(
     "",
-    "-m|--mode= -o|--owner= -g|--group= -c -C|--compare -D -p|--preserve-timestamps --preserve-context --strip -d|--directory",
+    "-m|--mode= -o|--owner= -g|--group= -c -C|--compare -D -p|--preserve-timestamps --preserve-context
+    --strip -d|--directory",
     |run, args| if args.has("-d") { writes_operands(run, args) } else { place(run, args) },
 );
+
+/// The options' values that are wildcards, of whose matches all but the first are operands.
+fn spilled<'a>(args: &'a Args) -> impl Iterator<Item = &'a Text> {
+    args.options
+        .iter()
+        .filter_map(|option| option.value.as_ref())
+        .filter(|value| value.contains(['*', '?', '[']))
+}
 
 /// `mv` without options.
 pub fn move_operands(run: &mut Run, operands: &[&Text]) {

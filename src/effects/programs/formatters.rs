@@ -16,7 +16,8 @@ pub const ROWS: &[Program] = &[
     .examples(&["gofmt -l . => reads", "gofmt -s -w a => writes a, may write a/…, unknown"]),
     plain(
         "black isort rustfmt nimpretty nph stylua swiftformat",
-        "--check|--diff|--check-only|--lint -l|--line-length= --edition= --config= --exclude= -t|--target-version=",
+        "--check|--diff|--check-only|--lint -l|--line-length= --edition= --config= --exclude=
+        -t|--target-version=",
         |run, args| match run.program() {
             _ if args.has("--check") => unknown(run, args),
             "black" | "isort" => rewrite(run, &args.operands, PYTHON),
@@ -32,15 +33,16 @@ pub const ROWS: &[Program] = &[
     )
     .examples(&["black --check . => unknown", "black a => writes a, may write a/…, unknown"]),
     plain(
-        "prettier eslint biome stylelint oxlint markdownlint markdownlint-cli2 clang-format clang-tidy autopep8 yapf
-        autoflake rubocop standardrb codespell typos swiftlint ktlint",
-        "--write|--fix|--apply|--apply-unsafe|--in-place|--write-changes|--autocorrect|--autocorrect-all|-w|-i -a|-A -F
-        --config= --ext= --ignore-path= --max-warnings= --style= -o|--output-file=>",
+        "prettier eslint biome stylelint oxlint markdownlint markdownlint-cli2 clang-format clang-tidy
+        autopep8 yapf autoflake rubocop standardrb codespell typos swiftlint ktlint",
+        "--write|--fix|--apply|--apply-unsafe|--in-place|--write-changes|--autocorrect|--autocorrect-all|-w|-i
+        -a|-A -F --config= --ext= --ignore-path= --max-warnings= --style= -o|--output-file=>",
         |run, args| {
             let suffixes = match run.program() {
                 "eslint" | "oxlint" => "js jsx mjs cjs ts tsx mts cts vue svelte",
                 "autopep8" | "yapf" | "autoflake" => PYTHON,
-                "prettier" | "biome" => "js jsx mjs cjs ts tsx mts cts vue svelte json jsonc css scss less html md mdx yml yaml graphql",
+                "prettier" | "biome" => "js jsx mjs cjs ts tsx mts cts vue svelte json jsonc css scss less
+                    html md mdx yml yaml graphql",
                 "markdownlint" | "markdownlint-cli2" => "md",
                 _ => "",
             };
@@ -50,13 +52,17 @@ pub const ROWS: &[Program] = &[
         },
     )
     .examples(&["prettier --check . => unknown", "biome check --write a => writes a, may write a/…, unknown"]),
-    plain("ruff", "--fix|--fix-only|--add-noqa --check|--diff --config= --select= --ignore= --exclude= -o|--output-file=>", |run, args| {
+    plain("ruff", "--fix|--fix-only|--add-noqa --check|--diff --config= --select= --ignore= --exclude=
+        -o|--output-file=>", |run, args| {
         let verb = args.operands.first().map_or("", |verb| verb);
         let paths = &args.operands[usize::from(matches!(verb, "format" | "check"))..];
         if (verb == "format" || args.has("--fix")) && !args.has("--check") { rewrite(run, paths, PYTHON) } else { unknown(run, args) }
     })
     .examples(&["ruff check . => unknown", "ruff format => changes ., may write …, unknown"]),
-    tool("golangci-lint", "--help; reads: version help linters formatters config/path; formats go: fmt -d|--diff~!; helps: *")
+    tool("golangci-lint", "--help;
+        reads: version help linters formatters config/path;
+        formats go: fmt -d|--diff~!;
+        helps: *")
         .also(|run, args| {
             if args.all.iter().any(|word| word.as_str() == "--fix") {
                 rewrite(run, &[], "go")
@@ -69,7 +75,10 @@ pub const ROWS: &[Program] = &[
     })
     .examples(&["ast-grep -p a -r b -U => changes ., may write …, unknown"]),
     plain("shellcheck", "", super::roles::only_reads).examples(&["shellcheck -x a.sh => reads"]),
-    tool("pre-commit", "--help; edits .git/hooks: install uninstall; installs .pre-commit-config.yaml: autoupdate; helps: run")
+    tool("pre-commit", "--help;
+        edits .git/hooks: install uninstall;
+        installs .pre-commit-config.yaml: autoupdate;
+        helps: run")
         .examples(&["pre-commit install => changes ., may write .git/hooks"]),
 ];
 
@@ -109,7 +118,8 @@ pub fn rewrite(run: &mut Run, paths: &[&Text], suffixes: &'static str) {
 /// Any program that is told to fix, format or work in place writes the files that it is given, and one
 /// that is told to migrate changes a database.
 pub fn note_fixing(run: &mut Run, words: &[Text]) {
-    const FIXING: &str = "--fix --write --in-place --inplace --update-all --updateSnapshot --update-snapshots --snapshot-update";
+    const FIXING: &str = "--fix --write --in-place --inplace --update-all --updateSnapshot
+        --update-snapshots --snapshot-update";
     const DATA: &str =
         "migrate flush db:drop db:reset db:migrate db:rollback db:seed db:setup migrate:fresh migrate:reset";
     let has = |list: &str, words: &[Text]| words.iter().any(|word| word.len() > 2 && is_among(list, word));

@@ -227,7 +227,16 @@ fn asks_about_program(arguments: &[Text]) -> bool {
 
 /// `None` once the work is past its limit.
 fn scan<'t>(run: &mut Run, words: &'t [Text], lists: &[&'static str], is_leading: bool) -> Option<Args<'t>> {
-    let args = Args::scan_lists(words, lists, is_leading, MOST_OPTIONS);
+    let mut args = Args::scan_lists(words, lists, is_leading, MOST_OPTIONS);
+    // In `touch -r {} +`, the option takes the first of the paths, and the others are operands.
+    if let [.., option, last] = words
+        && option.starts_with('-')
+        && last.holes().any(|hole| matches!(hole, Hole::Names | Hole::Tree | Hole::Below))
+        && args.options.last().is_some_and(|found| found.value.as_ref() == Some(last))
+    {
+        args.operands.push(last);
+        args.exposed += 1;
+    }
     let length: usize = lists.iter().map(|list| list.len()).sum();
     let steps = if args.lookups > MOST_OPTIONS { usize::MAX } else { args.lookups * (1 + length / 48) };
     run.walker.spend(steps.saturating_add(words.len() / 16)).then_some(args)

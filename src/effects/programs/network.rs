@@ -22,15 +22,17 @@ pub const ROWS: &[Program] = &[
     guarded(
         "curl",
         "-s|--silent -S|--show-error -L|--location -f|--fail -I|--head -i|--include -v|--verbose
-        -k|--insecure -H|--header= -A|--user-agent= -u|--user= -m|--max-time= --connect-timeout=
-        --retry= --retry-delay= --retry-max-time= --retry-connrefused --retry-all-errors --max-redirs=
+        -k|--insecure -H|--header= -A|--user-agent= -u|--user= -m|--max-time= --connect-timeout= --retry=
+        --retry-delay= --retry-max-time= --retry-connrefused --retry-all-errors --max-redirs=
         -w|--write-out= -X|--request= -G|--get -g|--globoff -N|--no-buffer -4 -6 -q -V -#|--progress-bar
         -r|--range= -e|--referer= -b|--cookie= --compressed --http1.0 --http1.1 --http2 --url= --url-query=
-        --fail-with-body --no-progress-meter --proto= --tlsv1.2 --tlsv1.3 --resolve= --cacert= -E|--cert= --key=
-        -x|--proxy= --noproxy= --oauth2-bearer= --path-as-is --limit-rate= --max-filesize= --create-dirs
-        -o|--output=>> -D|--dump-header=>> -c|--cookie-jar=>> --trace|--trace-ascii|--stderr|--libcurl|--etag-save=>>
-        --hsts|--alt-svc=> --output-dir=@ -O|--remote-name|--remote-name-all -J|--remote-header-name -K|--config=!
-        -d|--data|--data-raw|--data-binary|--data-ascii|--data-urlencode|--json= -F|--form|--form-string|-T|--upload-file|-Q|--quote=",
+        --fail-with-body --no-progress-meter --proto= --tlsv1.2 --tlsv1.3 --resolve= --cacert= -E|--cert=
+        --key= -x|--proxy= --noproxy= --oauth2-bearer= --path-as-is --limit-rate= --max-filesize=
+        --create-dirs -o|--output=>> -D|--dump-header=>> -c|--cookie-jar=>>
+        --trace|--trace-ascii|--stderr|--libcurl|--etag-save=>> --hsts|--alt-svc=> --output-dir=@
+        -O|--remote-name|--remote-name-all -J|--remote-header-name -K|--config=!
+        -d|--data|--data-raw|--data-binary|--data-ascii|--data-urlencode|--json=
+        -F|--form|--form-string|-T|--upload-file|-Q|--quote=",
         curl,
     )
     .examples(&[
@@ -48,12 +50,23 @@ pub const ROWS: &[Program] = &[
     )
     .examples(&["wget -qO- host => network", "wget -P a host/b => network, changes a, writes a/b"]),
     plain("http https xh xhs", "-o|--output=> -d|--download* -a|--auth= --raw=*^", |run, args| {
-        let method = args.operands.first().filter(|word| word.chars().all(|letter| letter.is_ascii_alphabetic()) && args.operands.len() > 1);
-        let has_data = args.operands.iter().skip(1).any(|item| item.contains('=') && !item.contains("==") && !item.contains('?'));
-        if method.map_or(has_data, |method| !is_reading_method(method)) { changes_remotely(run, args) } else { acts_remotely(run, args) }
+        let method = args.operands.first().filter(|word| {
+            word.chars().all(|letter| letter.is_ascii_alphabetic()) && args.operands.len() > 1
+        });
+        let has_data = args
+            .operands
+            .iter()
+            .skip(1)
+            .any(|item| item.contains('=') && !item.contains("==") && !item.contains('?'));
+        if method.map_or(has_data, |method| !is_reading_method(method)) {
+            changes_remotely(run, args)
+        } else {
+            acts_remotely(run, args)
+        }
     })
     .examples(&["http host => network, unknown", "http DELETE host => network, alters"]),
-    plain("ping ping6 dig nslookup host whois traceroute tracepath", "", fetches).examples(&["dig a => network"]),
+    plain("ping ping6 dig nslookup host whois traceroute tracepath", "", fetches)
+        .examples(&["dig a => network"]),
     guarded(
         "ssh",
         "-G -V -Q= -p= -l= -i= -4 -6 -q -v -T -t -n -N -f -A -J=! -o=! -F=! -L= -R= -D= -E=>",
@@ -70,7 +83,12 @@ pub const ROWS: &[Program] = &[
         },
     )
     .leading()
-    .examples(&["ssh -G -- host => reads", "ssh host ls => network, unknown", "ssh host 'rm a' => network, unknown, alters", "ssh host => network, unknown, waits"]),
+    .examples(&[
+        "ssh -G -- host => reads",
+        "ssh host ls => network, unknown",
+        "ssh host 'rm a' => network, unknown, alters",
+        "ssh host => network, unknown, waits",
+    ]),
     plain("sftp ftp lftp telnet mosh nc ncat socat", "-z", |run, args| {
         acts_remotely(run, args);
         if !args.has("-z") {
@@ -93,9 +111,10 @@ pub const ROWS: &[Program] = &[
     tool(
         "openssl",
         "--out|--keyout=>>;
-        reads: version list x509 crl verify asn1parse dgst md5 sha1 sha256 sha512 base64 rand --in= --inform= --noout
-            --text --subject --issuer --dates --enddate --startdate --serial --fingerprint --pubkey --modulus --ext=
-            --checkend= --CAfile= --untrusted= --sha1 --sha256 --sha512 --md5 --hex --base64 --binary --hmac= --a --A --d --r;
+        reads: version list x509 crl verify asn1parse dgst md5 sha1 sha256 sha512 base64 rand --in=
+            --inform= --noout --text --subject --issuer --dates --enddate --startdate --serial
+            --fingerprint --pubkey --modulus --ext= --checkend= --CAfile= --untrusted= --sha1 --sha256
+            --sha512 --md5 --hex --base64 --binary --hmac= --a --A --d --r;
         fetches: s_client --connect= --servername= --showcerts --brief --quiet --CAfile= --tls1_2 --tls1_3",
     )
     .with_one_dash()
@@ -111,8 +130,8 @@ const CODE_HOST: Program = tool(
         -q|--jq= -t|--template= --json= -S|--search=;
     installs ./: */checkout */co co */download repo/sync -D|--dir=@ -O|--output=>>;
     creates: */clone;
-    sends: pr/* mr/* issue/* run/* ci/* repo/* release/* workflow/* gist/* label/* cache/* secret/* variable/*
-        project/* auth/* config/* alias/* extension/* ssh-key/* gpg-key/* codespace/*;
+    sends: pr/* mr/* issue/* run/* ci/* repo/* release/* workflow/* gist/* label/* cache/* secret/*
+        variable/* project/* auth/* config/* alias/* extension/* ssh-key/* gpg-key/* codespace/*;
     remote: *",
 )
 .unguarded()

@@ -6,20 +6,21 @@ use crate::call::{Effect, Hole, Premise, Text};
 pub const ROWS: &[Program] = &[
     tool(
         "npm",
-        "--help -C|--prefix=@ -g|--global^ --location=^ -w|--workspace= --workspaces --json -s|--silent -q|--quiet --loglevel=
-        --registry= --offline --prefer-offline -p|--parseable -l|--long --no-color --no-fund --no-audit -y|--yes -v
-        --cache|--logs-dir=>/ --userconfig=!;
+        "--help -C|--prefix=@ -g|--global^ --location=^ -w|--workspace= --workspaces --json -s|--silent
+        -q|--quiet --loglevel= --registry= --offline --prefer-offline -p|--parseable -l|--long --no-color
+        --no-fund --no-audit -y|--yes -v --cache|--logs-dir=>/ --userconfig=!;
         unknown: test t;
-        reads: $ ls list ll la root prefix explain why query fund$ help help-search sbom pkg/get config/get config/list
-            config/ls get version$ run$ run-script$ cache/ls --depth= -a|--all --omit= --include= --link --production
-            --prod --dev --package-lock-only --sbom-format=;
-        fetches: view v info show outdated search whoami ping audit$ audit/signatures owner/ls dist-tag/ls access/list
-            access/ls-* access/get team/ls org/ls token/list profile/get -a|--all --omit= --audit-level= --production;
+        reads: $ ls list ll la root prefix explain why query fund$ help help-search sbom pkg/get config/get
+            config/list config/ls get version$ run$ run-script$ cache/ls --depth= -a|--all --omit=
+            --include= --link --production --prod --dev --package-lock-only --sbom-format=;
+        fetches: view v info show outdated search whoami ping audit$ audit/signatures owner/ls dist-tag/ls
+            access/list access/ls-* access/get team/ls org/ls token/list profile/get -a|--all --omit=
+            --audit-level= --production;
         installs node_modules: ci clean-install install-ci-test cit --dry-run~!;
-        installs package.json package-lock.json npm-shrinkwrap.json node_modules: install i in ins inst isntall add it
-            install-test update up upgrade audit/fix dedupe ddp --dry-run~!;
-        edits package.json package-lock.json node_modules: uninstall un remove rm r unlink link ln prune rebuild
-            version pkg/* shrinkwrap --dry-run~!;
+        installs package.json package-lock.json npm-shrinkwrap.json node_modules: install i in ins inst
+            isntall add it install-test update up upgrade audit/fix dedupe ddp --dry-run~!;
+        edits package.json package-lock.json node_modules: uninstall un remove rm r unlink link ln prune
+            rebuild version pkg/* shrinkwrap --dry-run~!;
         creates: init create;
         edits: pack --dry-run~! --pack-destination=>/;
         helps: doctor diff;
@@ -46,14 +47,16 @@ pub const ROWS: &[Program] = &[
     ]),
     tool(
         "pnpm",
-        "--help -C|--dir|--prefix=@ -g|--global^ -r|--recursive -F|--filter= -w|--workspace-root --json -s|--silent --parseable
-        --long --reporter= --offline --no-color -v;
-        reads: $ ls list ll la why root bin help licenses/list licenses/ls store/path store/status config/get config/list pkg/get run$
-            --depth= -P|--prod -D|--dev --no-optional --only-projects;
-        fetches: view info outdated audit whoami search -P|--prod -D|--dev --format= --audit-level= --fix?*;
-        installs package.json pnpm-lock.yaml node_modules: install i add update up upgrade dedupe fetch import patch*;
-        edits package.json pnpm-lock.yaml node_modules: remove rm uninstall un link ln unlink prune rebuild version
-            pkg/* pack deploy;
+        "--help -C|--dir|--prefix=@ -g|--global^ -r|--recursive -F|--filter= -w|--workspace-root --json
+        -s|--silent --parseable --long --reporter= --offline --no-color -v;
+        reads: $ ls list ll la why root bin help licenses/list licenses/ls store/path store/status
+            config/get config/list pkg/get run$ --depth= -P|--prod -D|--dev --no-optional --only-projects;
+        fetches: view info outdated audit whoami search -P|--prod -D|--dev --format= --audit-level=
+            --fix?*;
+        installs package.json pnpm-lock.yaml node_modules: install i add update up upgrade dedupe fetch
+            import patch*;
+        edits package.json pnpm-lock.yaml node_modules: remove rm uninstall un link ln unlink prune rebuild
+            version pkg/* pack deploy;
         creates: init create;
         alters: config/* store/* env/* setup self-update login logout;
         sends: publish unpublish --dry-run~!;
@@ -108,12 +111,12 @@ pub const ROWS: &[Program] = &[
         .examples(&["npx -y prettier@3 --write a => network, unknown, writes a, may write a/…"]),
     tool(
         "pip pip3",
-        "--help -q|--quiet -v|--verbose -V --no-color --disable-pip-version-check --isolated --no-cache-dir --no-input
-        --log|--log-file|--local-log=> --cache-dir=>/ --python=!;
-        reads: $ freeze show check inspect debug help hash config/list config/get config/debug cache/dir cache/info
-            cache/list -f|--files -l|--local --user --all --exclude-editable --exclude=;
-        reads: list --format= -l|--local --user -e|--editable --not-required --exclude-editable --exclude= -o|--outdated
-            -u|--uptodate --pre;
+        "--help -q|--quiet -v|--verbose -V --no-color --disable-pip-version-check --isolated --no-cache-dir
+        --no-input --log|--log-file|--local-log=> --cache-dir=>/ --python=!;
+        reads: $ freeze show check inspect debug help hash config/list config/get config/debug cache/dir
+            cache/info cache/list -f|--files -l|--local --user --all --exclude-editable --exclude=;
+        reads: list --format= -l|--local --user -e|--editable --not-required --exclude-editable --exclude=
+            -o|--outdated -u|--uptodate --pre;
         fetches: index search --pre -i|--index-url=;
         installs: download wheel lock;
         sends: install --dry-run~!;
@@ -127,10 +130,12 @@ pub const ROWS: &[Program] = &[
     .examples(&["pip list => reads", "PIP_LOG=a pip list => unknown, writes a", "pip -q install a => network, alters"]),
     tool(
         "uv",
-        "--help --directory|--project=@ -q|--quiet -v|--verbose -V --offline -n|--no-cache --color= --no-progress --system^;
-        reads: $ help self/version version$ pip/list pip/show pip/freeze pip/tree pip/check python/list python/find
-            python/dir python/pin$ tool/list tool/dir cache/dir --format= -e|--editable --exclude-editable -f|--files
-            -d|--depth= --invert --package= --only-installed --all-versions --short;
+        "--help --directory|--project=@ -q|--quiet -v|--verbose -V --offline -n|--no-cache --color=
+        --no-progress --system^;
+        reads: $ help self/version version$ pip/list pip/show pip/freeze pip/tree pip/check python/list
+            python/find python/dir python/pin$ tool/list tool/dir cache/dir --format= -e|--editable
+            --exclude-editable -f|--files -d|--depth= --invert --package= --only-installed --all-versions
+            --short;
         edits uv.lock: tree export --frozen|--locked~ -d|--depth= --invert --package= --no-dev --all-groups
             --no-hashes --format= -o|--output-file=>;
         installs uv.lock: lock --check|--locked|--dry-run~!;
@@ -139,8 +144,8 @@ pub const ROWS: &[Program] = &[
         remote: pip/compile -o|--output-file=>;
         formats py pyi: format --check|--diff~!;
         creates: init;
-        runs: run tool/run --with|--from|--python|-p|--group|--extra|--package|--env-file= --frozen --locked --no-sync
-            --no-project --all-extras --dev --no-dev --isolated -m|--module;
+        runs: run tool/run --with|--from|--python|-p|--group|--extra|--package|--env-file= --frozen
+            --locked --no-sync --no-project --all-extras --dev --no-dev --isolated -m|--module;
         sends: publish self/* tool/* python/*;
         alters: cache/*",
     )
@@ -148,10 +153,10 @@ pub const ROWS: &[Program] = &[
     tool(
         "poetry pipenv pdm pipx hatch",
         "--help -C|--directory=@ -q|--quiet -v|--verbose -V -n|--no-interaction --no-ansi;
-        reads: $ show check graph list about version$ env/info env/list source/show config$ --list -t|--tree -T|--top-level --why
-            --lock --short -s -p|--path --json;
-        installs pyproject.toml poetry.lock Pipfile Pipfile.lock pdm.lock .venv: install add remove uninstall update
-            upgrade lock sync version build inject --dry-run|--check~!;
+        reads: $ show check graph list about version$ env/info env/list source/show config$ --list
+            -t|--tree -T|--top-level --why --lock --short -s -p|--path --json;
+        installs pyproject.toml poetry.lock Pipfile Pipfile.lock pdm.lock .venv: install add remove
+            uninstall update upgrade lock sync version build inject --dry-run|--check~!;
         creates: new init;
         alters: env/* cache/* self/* source/* config/*;
         sends: publish;
@@ -171,7 +176,8 @@ pub const ROWS: &[Program] = &[
     tool(
         "gem",
         "-v -q|--quiet;
-        reads: $ list info environment env which contents specification dependency -l|--local -a|--all -e|--exact -i -d;
+        reads: $ list info environment env which contents specification dependency -l|--local -a|--all
+            -e|--exact -i -d;
         fetches: search outdated -r|--remote -a|--all -e|--exact;
         sends: install i update uninstall cleanup push yank pristine",
     )
@@ -179,16 +185,19 @@ pub const ROWS: &[Program] = &[
     // It runs the project's Gemfile to answer anything else.
     tool(
         "bundle bundler",
-        "-v; reads: version; installs Gemfile Gemfile.lock vendor/bundle: $ install add update remove lock cache clean;
+        "-v;
+        reads: version;
+        installs Gemfile Gemfile.lock vendor/bundle: $ install add update remove lock cache clean;
         runs: exec",
     )
     .examples(&["bundle list => unknown", "bundle exec rubocop -a a => unknown, writes a, may write a/…"]),
     tool(
         "composer",
         "-d|--working-dir=@ -V -q|--quiet -n|--no-interaction --no-plugins --no-scripts --no-ansi;
-        fetches: show info why depends why-not outdated licenses audit search validate -t|--tree -D|--direct -i
-            -f|--format= --locked --no-dev --strict;
-        installs composer.json composer.lock vendor: install i update u upgrade require remove dump-autoload --dry-run~!;
+        fetches: show info why depends why-not outdated licenses audit search validate -t|--tree
+            -D|--direct -i -f|--format= --locked --no-dev --strict;
+        installs composer.json composer.lock vendor: install i update u upgrade require remove
+            dump-autoload --dry-run~!;
         creates: init create-project;
         script: run run-script",
     )
@@ -196,8 +205,12 @@ pub const ROWS: &[Program] = &[
     .examples(&["composer show => network"]),
     tool(
         "nimble",
-        "-v -y; reads: path list -i|--installed --ver; fetches: search;
-        installs nimble.lock: install add update upgrade sync lock develop; edits: remove uninstall init; sends: publish",
+        "-v -y;
+        reads: path list -i|--installed --ver;
+        fetches: search;
+        installs nimble.lock: install add update upgrade sync lock develop;
+        edits: remove uninstall init;
+        sends: publish",
     )
     .examples(&["nimble list -i => reads", "nimble test => unknown"]),
 ];
@@ -205,8 +218,9 @@ pub const ROWS: &[Program] = &[
 const YARN: Program = tool(
     "",
     "--cwd=@ --json -s|--silent --offline --no-progress --non-interactive -v|--version --help|-h;
-    reads: $ why list bin versions help licenses/list workspaces/info workspaces/list config/get config/list config$
-        cache/dir global/list global/bin global/dir --depth= --pattern= -R|--recursive --verbose;
+    reads: $ why list bin versions help licenses/list workspaces/info workspaces/list config/get
+        config/list config$ cache/dir global/list global/bin global/dir --depth= --pattern= -R|--recursive
+        --verbose;
     fetches: info outdated audit npm/info npm/audit npm/whoami -A|--all -R|--recursive --level= --groups=;
     installs package.json yarn.lock node_modules: install add up upgrade upgrade-interactive dedupe import
         workspaces/focus;

@@ -8,8 +8,8 @@ use crate::effects::pattern::{Dialect, bracket_length, translate};
 pub const ROWS: &[Program] = &[guarded(
     "sed gsed",
     "-n|--quiet|--silent -e|--expression= -E|-r|--regexp-extended -i|-I|--in-place? -f|--file=!
-        -s|--separate -z|--null-data -u|--unbuffered -l|--line-length= -b|--binary -c|--copy --zero-terminated --posix --debug --sandbox
-        --follow-symlinks --help|--version",
+    -s|--separate -z|--null-data -u|--unbuffered -l|--line-length= -b|--binary -c|--copy --zero-terminated
+    --posix --debug --sandbox --follow-symlinks --help|--version",
     sed,
 )
 .examples(&[

@@ -7,31 +7,40 @@ use crate::call::Hole;
 pub const ROWS: &[Program] = &[
     guarded(
         "journalctl",
-        "-u|--unit= --user-unit= -t|--identifier= -n|--lines? -S|--since= -U|--until= -p|--priority= -o|--output=
-        -g|--grep= -b|--boot? -e -f|--follow -k|--dmesg -r|--reverse -x|--catalog -q|--quiet -a|--all -l|--full -m --no-pager --no-hostname --system --output-fields= --user --list-boots --disk-usage --utc
-        --vacuum-size|--vacuum-time|--vacuum-files=*^ --rotate|--flush*^",
+        "-u|--unit= --user-unit= -t|--identifier= -n|--lines? -S|--since= -U|--until= -p|--priority=
+        -o|--output= -g|--grep= -b|--boot? -e -f|--follow -k|--dmesg -r|--reverse -x|--catalog -q|--quiet
+        -a|--all -l|--full -m --no-pager --no-hostname --system --output-fields= --user --list-boots
+        --disk-usage --utc --vacuum-size|--vacuum-time|--vacuum-files=*^ --rotate|--flush*^",
         only_reads,
     )
     .examples(&["journalctl -u a -n 9 => reads", "journalctl --vacuum-time=1d => alters"]),
     tool(
         "systemctl loginctl timedatectl hostnamectl localectl resolvectl networkctl",
-        "--help --user --system --no-pager --no-legend --plain -q|--quiet -l|--full -a|--all -t|--type= --state= --failed;
+        "--help --user --system --no-pager --no-legend --plain -q|--quiet -l|--full -a|--all -t|--type=
+        --state= --failed;
         reads: $ status show show-* cat is-* list list-* get-default -n|--lines= -p|--property= --value;
         alters: *",
     )
     .examples(&["systemctl --user status a => reads", "systemctl restart a => alters"]),
-    tool("service", "--status-all; reads: $ */status; alters: *").examples(&["service a status => reads", "service a stop => alters"]),
-    tool("launchctl", "; reads: list print print-* version getenv; alters: *").examples(&["launchctl list => reads"]),
-    tool("defaults", "-g; reads: read read-type domains find; alters: *").examples(&["defaults read a => reads"]),
+    tool("service", "--status-all; reads: $ */status; alters: *")
+        .examples(&["service a status => reads", "service a stop => alters"]),
+    tool("launchctl", "; reads: list print print-* version getenv; alters: *")
+        .examples(&["launchctl list => reads"]),
+    tool("defaults", "-g; reads: read read-type domains find; alters: *")
+        .examples(&["defaults read a => reads"]),
     tool("diskutil", "; reads: list info apfs/list; alters: *").examples(&["diskutil list => reads"]),
-    tool("pm2 supervisorctl", "; reads: status; alters: delete save flush").examples(&["supervisorctl status => reads"]),
+    tool("pm2 supervisorctl", "; reads: status; alters: delete save flush")
+        .examples(&["supervisorctl status => reads"]),
     guarded("xcode-select", "-p|--print-path -v -s|--switch=*^ --install|-r|--reset*^", only_reads)
         .examples(&["xcode-select -p => reads"]),
     raw("ip", |run, args| {
-        const OPTIONS: &str = "-4 -6 -br -brief -c -color -d -details -j -json -o -oneline -p -pretty -s -stats -V";
+        const OPTIONS: &str = "-4 -6 -br -brief -c -color -d -details -j -json -o -oneline -p -pretty -s
+            -stats -V";
         let words = &args.all[args.all.iter().take_while(|word| is_among(OPTIONS, word)).count()..];
         match words {
-            [first, ..] if first.starts_with('-') || first.literal().is_none() || first.is_plural() => unknown(run, args),
+            [first, ..] if first.starts_with('-') || first.literal().is_none() || first.is_plural() => {
+                unknown(run, args)
+            }
             [] | [_] => {}
             [_, verb, ..] if is_among("show list ls sh get", verb) => {}
             [_, verb, ..] if "exec".starts_with(verb.as_str()) => unknown(run, args),
@@ -46,14 +55,21 @@ pub const ROWS: &[Program] = &[
         }
     })
     .examples(&["ifconfig en0 => reads", "ifconfig en0 down => alters"]),
-    guarded("iptables ip6tables", "-L|--list -S|--list-rules -n -v -t= --line-numbers -A|-D|-I|-F|-X|-P|-N|-Z*^", only_reads)
-        .examples(&["iptables -nL => reads", "iptables -F => alters"]),
-    tool("ufw nft", "; reads: status list version; alters: *").also(hides_command).examples(&["ufw status => reads"]),
+    guarded(
+        "iptables ip6tables",
+        "-L|--list -S|--list-rules -n -v -t= --line-numbers -A|-D|-I|-F|-X|-P|-N|-Z*^",
+        only_reads,
+    )
+    .examples(&["iptables -nL => reads", "iptables -F => alters"]),
+    tool("ufw nft", "; reads: status list version; alters: *")
+        .also(hides_command)
+        .examples(&["ufw status => reads"]),
     tool(
         "tmux",
         "-L= -S= -V;
-        reads: ls list-sessions list-windows list-panes list-clients list-buffers list-keys has-session show-options
-            show-environment show-buffer capture-pane display-message -a -s -g -v -p -e -J -N -q -t= -E= -F= -f= -b=;
+        reads: ls list-sessions list-windows list-panes list-clients list-buffers list-keys has-session
+            show-options show-environment show-buffer capture-pane display-message -a -s -g -v -p -e -J -N
+            -q -t= -E= -F= -f= -b=;
         converses: attach attach-session a new new-session",
     )
     .also(|run, args| {
@@ -62,7 +78,11 @@ pub const ROWS: &[Program] = &[
             super::roles::converses(run, args);
         }
     })
-    .examples(&["tmux capture-pane -p -S -50 -t a => reads", "tmux ls \\; kill-server => unknown", "tmux => unknown, waits"]),
+    .examples(&[
+        "tmux capture-pane -p -S -50 -t a => reads",
+        "tmux ls \\; kill-server => unknown",
+        "tmux => unknown, waits",
+    ]),
     guarded("crontab", "-l -u=", |run, args| {
         if !args.has("-l") || args.unknown.is_some() {
             changes_elsewhere(run, args)

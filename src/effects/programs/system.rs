@@ -8,10 +8,11 @@ use crate::call::{Effect, Hole, Text, path};
 
 pub const ROWS: &[Program] = &[
     plain(
-        "whereis stat du df uname arch id groups logname users printenv ps pstree uptime free vmstat iostat mpstat who w
-        last tty locale getconf getent lscpu lsblk lsmem lsmod lsusb lsipc lslocks lsns lsb_release sw_vers vm_stat
-        system_profiler cal ncal netstat size readelf otool c++filt mdfind mdls locate tokei eza exa lsd dust duf
-        lsattr getfacl getcap namei findmnt mountpoint uuidgen pwdx ipcs modinfo fc-list fc-match hostid pinky dir vdir dircolors pathchk pdfinfo clear tput pbpaste",
+        "whereis stat du df uname arch id groups logname users printenv ps pstree uptime free vmstat iostat
+        mpstat who w last tty locale getconf getent lscpu lsblk lsmem lsmod lsusb lsipc lslocks lsns
+        lsb_release sw_vers vm_stat system_profiler cal ncal netstat size readelf otool c++filt mdfind mdls
+        locate tokei eza exa lsd dust duf lsattr getfacl getcap namei findmnt mountpoint uuidgen pwdx ipcs
+        modinfo fc-list fc-match hostid pinky dir vdir dircolors pathchk pdfinfo clear tput pbpaste",
         "",
         only_reads,
     )
@@ -31,17 +32,22 @@ pub const ROWS: &[Program] = &[
     plain("seq", "", seq).examples(&["for a in $(seq 3); do sed -n ${a}p b; done => reads"]),
     guarded(
         "file",
-        "-b|--brief -i|-I|--mime --mime-type --mime-encoding -L|--dereference -h|--no-dereference -k|--keep-going -s|--special-files -z|--uncompress -Z -N|--no-pad -f|--files-from= -r|--raw -0|--print0 -E -F|--separator= -e|--exclude= -v --extension --apple -C|--compile*",
-        only_reads,
+        "-b|--brief -i|-I|--mime --mime-type --mime-encoding -L|--dereference -h|--no-dereference
+        -k|--keep-going -s|--special-files -z|--uncompress -Z -N|--no-pad -f|--files-from= -r|--raw
+        -0|--print0 -E -F|--separator= -e|--exclude= -v --extension --apple -C|--compile*
+        -p|--preserve-date",
+        |run, args| args.operands.iter().filter(|_| args.has("-p")).for_each(|file| run.edit(file)),
     )
     .examples(&["file -b a => reads", "file -C => changes ."]),
     guarded(
         "date gdate",
-        "-u|--utc|--universal --debug --resolution -d|--date= -r|--reference= -R|--rfc-email -I|--iso-8601? --rfc-3339= -v= -j -f|--file= -s|--set=*^",
+        "-u|--utc|--universal --debug --resolution -d|--date= -r|--reference= -R|--rfc-email -I|--iso-8601?
+        --rfc-3339= -v= -j -f|--file= -s|--set=*^",
         date,
     )
     .examples(&["date +%F => reads", "date 01010000 => alters"]),
-    guarded("hostname", "-s|--short -f|--fqdn|--long -d|--domain -i|--ip-address -I|--all-ip-addresses -A|--all-fqdns -a|--alias -F|--file=*^", |run, args| {
+    guarded("hostname", "-s|--short -f|--fqdn|--long -d|--domain -i|--ip-address -I|--all-ip-addresses
+        -A|--all-fqdns -a|--alias -F|--file=*^", |run, args| {
         if args.operands.is_empty() { prints_names(run, args) } else { changes_elsewhere(run, args) }
     })
     .examples(&["hostname -s => reads", "hostname a => alters"]),
@@ -51,18 +57,20 @@ pub const ROWS: &[Program] = &[
         "-d -D|--disassemble-all -h|--section-headers|--headers -t|--syms -T|--dynamic-syms -x|--all-headers
         -p|--private-headers -r|--reloc -R|--dynamic-reloc -s|--full-contents -S|--source -f|--file-headers
         -l|--line-numbers -C -w|--wide -a -g -z -W? -j|--section= -M|--disassembler-options= -b|--target=
-        -m|--architecture= --disassemble? --no-show-raw-insn --no-addresses --demangle? --dwarf? --start-address=
-        --stop-address=",
+        -m|--architecture= --disassemble? --no-show-raw-insn --no-addresses --demangle? --dwarf?
+        --start-address= --stop-address=",
         only_reads,
     )
     .examples(&["objdump -d a => reads"]),
     guarded("cloc scc", "--by-file --json --csv --quiet --exclude-dir= --include-lang= --out|--output|-o=>", only_reads)
         .examples(&["cloc src => reads"]),
-    guarded("ss", "-l|--listening -t|--tcp -u|--udp -n|--numeric -p|--processes -a|--all -x|--unix -s|--summary -e|--extended
-        -H|--no-header -i|--info -m|--memory -o|--options -r|--resolve -w -O -4 -6 -K|--kill*^ -D|--diag=>>", only_reads)
+    guarded("ss", "-l|--listening -t|--tcp -u|--udp -n|--numeric -p|--processes -a|--all -x|--unix
+        -s|--summary -e|--extended -H|--no-header -i|--info -m|--memory -o|--options -r|--resolve -w -O -4
+        -6 -K|--kill*^ -D|--diag=>>", only_reads)
         .examples(&["ss -ltnp => reads", "ss -K => alters"]),
     guarded("top", "-b -n= -l= -o= -p= -d= -u= -c -H", only_reads).examples(&["top -bn1 => reads"]),
-    guarded("dmesg", "-T|--ctime -H|--human -k|--kernel -x|--decode -t -e -r -w|--follow -L|--color? -J|--json -l|--level= -P|--nopager --since= -c|-C|--clear*^", only_reads)
+    guarded("dmesg", "-T|--ctime -H|--human -k|--kernel -x|--decode -t -e -r -w|--follow -L|--color?
+        -J|--json -l|--level= -P|--nopager --since= -c|-C|--clear*^", only_reads)
         .examples(&["dmesg -T => reads"]),
     guarded("ldconfig", "-p|--print-cache", |run, args| {
         if !args.has("-p") {
@@ -70,7 +78,8 @@ pub const ROWS: &[Program] = &[
         }
     })
     .examples(&["ldconfig -p => reads", "ldconfig => alters"]),
-    guarded("gpg gpg2", "-k|-K|--list-keys|--list-secret-keys|--fingerprint|--verify --keyid-format= --with-colons", |run, args| {
+    guarded("gpg gpg2", "-k|-K|--list-keys|--list-secret-keys|--fingerprint|--verify --keyid-format=
+        --with-colons", |run, args| {
         if !args.has("-k") {
             unknown(run, args)
         }
@@ -86,7 +95,8 @@ pub const ROWS: &[Program] = &[
     guarded("mount", "-l|--show-labels -t|--types= -v -a|--all*^ -o|--options=*^", lists_or_sets)
         .examples(&["mount -t ext4 => reads", "mount a b => alters"]),
     guarded("swapon", "-s|--summary --show? -a*^", lists_or_sets).examples(&["swapon --show => reads"]),
-    guarded("sysctl", "-n|--values -a|-A|--all -e -N|--names -q -d -h -r|--pattern= -w|-p|--write|--load|--system*^", |run, args| {
+    guarded("sysctl", "-n|--values -a|-A|--all -e -N|--names -q -d -h -r|--pattern=
+        -w|-p|--write|--load|--system*^", |run, args| {
         if args.operands.iter().any(|name| name.literal().is_none_or(|name| name.contains('='))) {
             changes_elsewhere(run, args)
         }
@@ -97,7 +107,8 @@ pub const ROWS: &[Program] = &[
     })
     .examples(&["xattr -l a => reads", "xattr -c a => writes a"]),
     plain(
-        "reboot shutdown poweroff halt umount mkfs swapoff useradd userdel usermod groupadd passwd modprobe rmmod",
+        "reboot shutdown poweroff halt umount mkfs swapoff useradd userdel usermod groupadd passwd modprobe
+        rmmod",
         "",
         changes_elsewhere,
     )

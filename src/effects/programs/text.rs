@@ -38,11 +38,12 @@ pub const ROWS: &[Program] = &[
     .examples(&["bat -r 1:5 a => reads", "bat cache --build => unknown"]),
     guarded(
         "sort gsort",
-        "-u|--unique -r|--reverse -n|--numeric-sort -k|--key= -t|--field-separator=
-        -h|--human-numeric-sort -V|--version-sort -f|--ignore-case -b|--ignore-leading-blanks
-        -g|--general-numeric-sort -d|--dictionary-order -i|--ignore-nonprinting -M|--month-sort -R|--random-sort -s|--stable
-        -z|--zero-terminated -m|--merge -c|-C --check? -S|--buffer-size= --parallel= --sort=
-        --files0-from= --random-source= --batch-size= --debug -o|--output=> -T|--temporary-directory=! --compress-program=!",
+        "-u|--unique -r|--reverse -n|--numeric-sort -k|--key= -t|--field-separator= -h|--human-numeric-sort
+        -V|--version-sort -f|--ignore-case -b|--ignore-leading-blanks -g|--general-numeric-sort
+        -d|--dictionary-order -i|--ignore-nonprinting -M|--month-sort -R|--random-sort -s|--stable
+        -z|--zero-terminated -m|--merge -c|-C --check? -S|--buffer-size= --parallel= --sort= --files0-from=
+        --random-source= --batch-size= --debug -o|--output=> -T|--temporary-directory=!
+        --compress-program=!",
         |run, args| {
             filter(run, if args.has("-o") { &[] } else { &args.operands }, args.has("-o"), some_lines)
         },
@@ -50,16 +51,21 @@ pub const ROWS: &[Program] = &[
     .examples(&["sort -to -k2 a => reads", "sort -uo b a => writes b", "sort a -o - => writes -"]),
     guarded(
         "uniq",
-        "-c|--count -d|--repeated -D -u|--unique -i|--ignore-case -z|--zero-terminated -f|--skip-fields= -s|--skip-chars=
-        -w|--check-chars= --all-repeated? --group?",
+        "-c|--count -d|--repeated -D -u|--unique -i|--ignore-case -z|--zero-terminated -f|--skip-fields=
+        -s|--skip-chars= -w|--check-chars= --all-repeated? --group?",
         uniq,
     )
     .examples(&["uniq -f 1 a - => reads", "uniq a b => writes b", "uniq *.txt => writes *.txt"]),
     plain("wc", "-l -c -w -m -L", wc).examples(&["wc -l a => reads"]),
-    plain("cut", "-d|--delimiter= -f|--fields= -c|--characters= -b|--bytes= --output-delimiter=", rewording_filter)
-        .examples(&["cut -d, -f1 a => reads"]),
+    plain(
+        "cut",
+        "-d|--delimiter= -f|--fields= -c|--characters= -b|--bytes= --output-delimiter=",
+        rewording_filter,
+    )
+    .examples(&["cut -d, -f1 a => reads"]),
     plain("column", "-s|--separator= -c= -o= -N=", rewording_filter).examples(&["column -t a => reads"]),
-    plain("diff colordiff", "-U= -C= -x= -X= -I= -W= -L|--label=", rewording_filter).examples(&["diff -u a b => reads"]),
+    plain("diff colordiff", "-U= -C= -x= -X= -I= -W= -L|--label=", rewording_filter)
+        .examples(&["diff -u a b => reads"]),
     guarded("diff3 sdiff", "-m -e -A -E -a -s -l -b -B -i -t -w|--width= -L= -o|--output=>", only_reads)
         .examples(&["sdiff -s a b => reads", "sdiff -o c a b => writes c"]),
     guarded("pdftotext", "-l? -f? -r? -q -n? -e?", |run, args| {
@@ -77,14 +83,28 @@ pub const ROWS: &[Program] = &[
     })
     .leading()
     .examples(&["xxd -l 16 a => reads", "xxd a -i => writes -i"]),
-    guarded("base64 base32 basenc", "-d|-D|--decode -i|--ignore-garbage -w|--wrap= --base64 --base64url --base32 --base16 -b= -o|--output=>>", only_reads)
-        .examples(&["base64 -d a => reads", "base64 -o b a => writes b"]),
+    guarded(
+        "base64 base32 basenc",
+        "-d|-D|--decode -i|--ignore-garbage -w|--wrap= --base64 --base64url
+        --base32 --base16 -b= -o|--output=>>",
+        only_reads,
+    )
+    .examples(&["base64 -d a => reads", "base64 -o b a => writes b"]),
     guarded("iconv", "-f|--from-code= -t|--to-code= -c -s -l|--list -o|--output=>>", only_reads)
         .examples(&["iconv -f latin1 a -o - => reads", "iconv a -o b => writes b"]),
-    guarded("shuf", "-n|--head-count= -i|--input-range= -e|--echo -r|--repeat -z|--zero-terminated --random-source= -o|--output=>", only_reads)
-        .examples(&["shuf -o - a => writes -"]),
-    guarded("xmllint", "--noout --format --xpath= --html --nonet --noblanks --schema= --valid -o|--output=>>", only_reads)
-        .examples(&["xmllint --format a => reads", "xmllint --output b a => writes b"]),
+    guarded(
+        "shuf",
+        "-n|--head-count= -i|--input-range= -e|--echo -r|--repeat -z|--zero-terminated
+        --random-source= -o|--output=>",
+        only_reads,
+    )
+    .examples(&["shuf -o - a => writes -"]),
+    guarded(
+        "xmllint",
+        "--noout --format --xpath= --html --nonet --noblanks --schema= --valid -o|--output=>>",
+        only_reads,
+    )
+    .examples(&["xmllint --format a => reads", "xmllint --output b a => writes b"]),
     guarded(
         "yq",
         "-r|--unwrapScalar? -e|--exit-status -o|--output-format= -p|--input-format= -P|--prettyPrint
@@ -94,9 +114,9 @@ pub const ROWS: &[Program] = &[
     )
     .examples(&["yq .a b => reads", "yq -i .a=1 b => writes b"]),
     plain(
-        "jq cmp comm join paste fold fmt rev expand unexpand col colrm pr od hexdump strings look numfmt tsort
-        factor expr bc yes zcat bzcat xzcat zgrep xzgrep bzgrep hd envsubst ptx zdiff zcmp md5 md5sum shasum sha1sum sha224sum sha256sum
-        sha384sum sha512sum b2sum cksum sum",
+        "jq cmp comm join paste fold fmt rev expand unexpand col colrm pr od hexdump strings look numfmt
+        tsort factor expr bc yes zcat bzcat xzcat zgrep xzgrep bzgrep hd envsubst ptx zdiff zcmp md5 md5sum
+        shasum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum cksum sum",
         "",
         only_reads,
     )

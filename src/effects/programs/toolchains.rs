@@ -9,10 +9,11 @@ use crate::call::Text;
 pub const ROWS: &[Program] = &[
     tool(
         "go",
-        "--C=@ --help; unknown: test build run vet;
+        "--C=@ --help;
+        unknown: test build run vet;
         reads: env --json --changed --w|--u*^;
-        reads: $ version doc help list mod/graph mod/why mod/verify tool$ --m --f= --json? --deps --e --test --tags=
-            --find --versions --u --all --src --short --c --cmd --v --retracted --vendor;
+        reads: $ version doc help list mod/graph mod/why mod/verify tool$ --m --f= --json? --deps --e
+            --test --tags= --find --versions --u --all --src --short --c --cmd --v --retracted --vendor;
         formats go: fmt fix --n~!;
         edits ./: generate --n~!;
         installs go.mod go.sum: mod/tidy get --diff~;
@@ -31,7 +32,8 @@ pub const ROWS: &[Program] = &[
         "go test ./... => unknown",
     ]),
     raw("cargo", |run, args| {
-        let toolchain = args.all.iter().take(1).filter(|word| word.starts_with('+') && !word.contains('/')).count();
+        let toolchain =
+            args.all.iter().take(1).filter(|word| word.starts_with('+') && !word.contains('/')).count();
         CARGO.follow(run, &args.all[toolchain..]);
     })
     .examples(&[
@@ -55,20 +57,36 @@ pub const ROWS: &[Program] = &[
             unknown(run, args);
         }
         if !args.has("-n") {
-            args.operands.iter().for_each(|goal| formatters::note_script(run, &Args { operands: vec![goal], ..Args::raw(std::slice::from_ref(goal)) }));
+            args.operands.iter().for_each(|goal| {
+                formatters::note_script(
+                    run,
+                    &Args { operands: vec![goal], ..Args::raw(std::slice::from_ref(goal)) },
+                )
+            });
         }
     })
-    .examples(&["make -v => reads", "make test => unknown", "make fmt => unknown, changes ., may write …", "make deploy => unknown, alters"]),
+    .examples(&[
+        "make -v => reads",
+        "make test => unknown",
+        "make fmt => unknown, changes ., may write …",
+        "make deploy => unknown, alters",
+    ]),
     tool(
         "mvn mvnw gradle gradlew",
-        "; sends: **/deploy **/publish* **/release:*; formats: **/spotlessApply$ **/spotless:apply$; unknown: $",
+        ";
+        sends: **/deploy **/publish* **/release:*;
+        formats: **/spotlessApply$ **/spotless:apply$;
+        unknown: $",
     )
     .examples(&["mvn --version => reads", "mvn test => unknown", "mvn clean deploy => network, alters"]),
-    tool("goreleaser", "-v; reads: $ check; sends: release publish --snapshot~!").examples(&["goreleaser check => reads"]),
+    tool("goreleaser", "-v; reads: $ check; sends: release publish --snapshot~!")
+        .examples(&["goreleaser check => reads"]),
     tool(
         "dotnet",
-        "--info --list-sdks --list-runtimes; reads: $ list/package,reference sln/list tool/list workload/list -g|--global;
-        formats cs vb fs: format --verify-no-changes~!; installs: add remove new sln/* tool/*;
+        "--info --list-sdks --list-runtimes;
+        reads: $ list/package,reference sln/list tool/list workload/list -g|--global;
+        formats cs vb fs: format --verify-no-changes~!;
+        installs: add remove new sln/* tool/*;
         sends: nuget/push nuget/delete ef/database/*",
     )
     .examples(&["dotnet --info => reads", "dotnet test => unknown"]),
@@ -89,12 +107,16 @@ pub const ROWS: &[Program] = &[
 
 const CARGO: Program = tool(
     "",
-    "-q|--quiet -v|--verbose -V --list --offline --color= -C=@ --manifest-path= --config=! -Z=! --help|--version; helps: test; unknown: run;
-    reads: $ version help locate-project read-manifest verify-project pkgid install$ --workspace --message-format=
-        --path|--git*^ --locked;
+    "-q|--quiet -v|--verbose -V --list --offline --color= -C=@ --manifest-path= --config=! -Z=!
+    --help|--version;
+    helps: test;
+    unknown: run;
+    reads: $ version help locate-project read-manifest verify-project pkgid install$ --workspace
+        --message-format= --path|--git*^ --locked;
     resolves: tree metadata --locked|--frozen|--no-deps~ --workspace --all-features --no-default-features
-        -F|--features= -d|--duplicates -p|--package= -i|--invert? -e|--edges= --depth= --prefix= -f|--format= --target=
-        --prune= --exclude= --no-dedupe --charset= --format-version= --filter-platform=;
+        -F|--features= -d|--duplicates -p|--package= -i|--invert? -e|--edges= --depth= --prefix=
+        -f|--format= --target= --prune= --exclude= --no-dedupe --charset= --format-version=
+        --filter-platform=;
     fetches: search info --limit= --registry=;
     formats rs: fmt fix -p|--package= --all --check~!;
     installs Cargo.lock: update generate-lockfile -n|--dry-run~!;

@@ -6,19 +6,25 @@ pub const ROWS: &[Program] = &[
     tool(
         "hg",
         "-R|--repository|--cwd=@ -q|--quiet -v|--verbose --config=!;
-        reads: $ status st log history diff annotate blame summary id identify root paths heads tip files branches tags
-            branch$ -r|--rev= -l|--limit= -c|--change= -T|--template= -p|--patch -G|--graph --stat;
-        edits ./: revert update up checkout merge rebase graft backout import shelve unshelve purge remove rm mv;
-        edits: add addremove commit ci branch tag bookmark forget init; installs ./: pull; sends: push",
+        reads: $ status st log history diff annotate blame summary id identify root paths heads tip files
+            branches tags branch$ -r|--rev= -l|--limit= -c|--change= -T|--template= -p|--patch -G|--graph
+            --stat;
+        edits ./: revert update up checkout merge rebase graft backout import shelve unshelve purge remove
+            rm mv;
+        edits: add addremove commit ci branch tag bookmark forget init;
+        installs ./: pull;
+        sends: push",
     )
     .examples(&["hg log -l 3 => reads", "hg revert --all => changes ., may write ."]),
     tool(
         "svn",
         "-q|--quiet -v|--verbose --non-interactive;
-        fetches: status st log diff di info list ls cat blame proplist propget -r|--revision= -l|--limit= -c|--change=
-            -R|--recursive --xml --summarize;
-        installs ./: update up switch merge; edits ./: revert patch delete del rm move mv copy cp cleanup;
-        edits: add propset resolve; sends: commit ci import",
+        fetches: status st log diff di info list ls cat blame proplist propget -r|--revision= -l|--limit=
+            -c|--change= -R|--recursive --xml --summarize;
+        installs ./: update up switch merge;
+        edits ./: revert patch delete del rm move mv copy cp cleanup;
+        edits: add propset resolve;
+        sends: commit ci import",
     )
     .examples(&["svn status => network", "svn commit => network, alters"]),
     // Unless it is told not to, even `jj log` records the working copy first.

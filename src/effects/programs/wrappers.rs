@@ -8,13 +8,17 @@ use crate::effects::streams::Channel;
 pub const ROWS: &[Program] = &[
     guarded(
         "xargs gxargs",
-        "-0|--null -r|--no-run-if-empty -I|-J= -i|--replace? -n|--max-args= -P|--max-procs= -L= -l|--max-lines?
-        -d|--delimiter= -t|--verbose -x|--exit -s|--max-chars= -a|--arg-file= -E= -e|--eof? -p|--interactive!
-        -o|--open-tty! --process-slot-var=!",
+        "-0|--null -r|--no-run-if-empty -I|-J= -i|--replace? -n|--max-args= -P|--max-procs= -L=
+        -l|--max-lines? -d|--delimiter= -t|--verbose -x|--exit -s|--max-chars= -a|--arg-file= -E= -e|--eof?
+        -p|--interactive! -o|--open-tty! --process-slot-var=!",
         xargs,
     )
     .leading()
-    .examples(&["ls | xargs wc => reads", "echo a b | xargs rm => writes a, writes b", "xargs sort < a => unknown"]),
+    .examples(&[
+        "ls | xargs wc => reads",
+        "echo a b | xargs rm => writes a, writes b",
+        "xargs sort < a => unknown",
+    ]),
     raw("bash sh zsh dash ksh", shell).examples(&[
         "bash -c 'rm a' => writes a",
         "bash -n a.sh => reads",
@@ -33,25 +37,44 @@ pub const ROWS: &[Program] = &[
     )
     .leading()
     .examples(&["timeout -k 1 5 rm a => writes a"]),
-    guarded("time gtime", "-p|--portability -v|--verbose -l -h -q -a|--append -f|--format= -o|--output=>", starts)
-        .leading()
-        .examples(&["env time -o - ls => writes -"]),
+    guarded(
+        "time gtime",
+        "-p|--portability -v|--verbose -l -h -q -a|--append -f|--format= -o|--output=>",
+        starts,
+    )
+    .leading()
+    .examples(&["env time -o - ls => writes -"]),
     guarded("nice", "-n|--adjustment= -#", starts).leading().examples(&["nice -5 rm a => writes a"]),
-    guarded("ionice", "-c|--class= -n|--classdata= -t", starts).leading().examples(&["ionice -c 3 ls => reads"]),
-    guarded("stdbuf", "-i|--input= -o|--output= -e|--error=", starts).leading().examples(&["stdbuf -oL ls => reads"]),
+    guarded("ionice", "-c|--class= -n|--classdata= -t", starts)
+        .leading()
+        .examples(&["ionice -c 3 ls => reads"]),
+    guarded("stdbuf", "-i|--input= -o|--output= -e|--error=", starts)
+        .leading()
+        .examples(&["stdbuf -oL ls => reads"]),
     guarded("setsid", "-f|--fork -w|--wait", starts).leading().examples(&["setsid rm a => writes a"]),
-    guarded("taskset repeat", "-c|--cpu-list", after_operand).leading().examples(&["repeat 2 rm a => writes a"]),
+    guarded("taskset repeat", "-c|--cpu-list", after_operand)
+        .leading()
+        .examples(&["repeat 2 rm a => writes a"]),
     guarded("busybox noglob nocorrect", "", starts).leading().examples(&["noglob rm a => writes a"]),
     guarded("caffeinate chronic unbuffer", "-d -i -m -s -u -t= -w=", |run, args| run.start_tool(args.rest))
         .leading()
         .examples(&["caffeinate -i rm a => writes a, unknown"]),
-    guarded("flock", "-n|--nonblock -s|--shared -x|-e|--exclusive -o|--close -w|--wait|--timeout= -E=", flock)
-        .leading()
-        .examples(&["flock /tmp/a rm b => writes /tmp/a, writes b", "flock /tmp/a -c 'rm b' => writes /tmp/a, writes b"]),
+    guarded(
+        "flock",
+        "-n|--nonblock -s|--shared -x|-e|--exclusive -o|--close -w|--wait|--timeout= -E=",
+        flock,
+    )
+    .leading()
+    .examples(&[
+        "flock /tmp/a rm b => writes /tmp/a, writes b",
+        "flock /tmp/a -c 'rm b' => writes /tmp/a, writes b",
+    ]),
     guarded("parallel", "-j|--jobs|-P= -k|--keep-order -0|--null -X -m -n= -N= -q --bar --eta", parallel)
         .leading()
         .examples(&["parallel rm ::: a b => writes a, writes b, unknown"]),
-    guarded("nohup", "", nohup).leading().examples(&["nohup ls => writes nohup.out", "nohup ls >/dev/null => reads"]),
+    guarded("nohup", "", nohup)
+        .leading()
+        .examples(&["nohup ls => writes nohup.out", "nohup ls >/dev/null => reads"]),
     guarded(
         "sudo doas",
         "-u|--user= -g|--group= -n|--non-interactive -H|--set-home -E --preserve-env? -S|--stdin -b -k
@@ -65,9 +88,13 @@ pub const ROWS: &[Program] = &[
     )
     .leading()
     .examples(&["sudo -u a rm b => writes b", "sudo -i => unknown, waits"]),
-    guarded("watch", "-n|--interval= -d|--differences? -t|--no-title -b -c|--color -e -g -p -w -x|--exec", watch)
-        .leading()
-        .examples(&["watch -n 1 'ls > a' => writes a"]),
+    guarded(
+        "watch",
+        "-n|--interval= -d|--differences? -t|--no-title -b -c|--color -e -g -p -w -x|--exec",
+        watch,
+    )
+    .leading()
+    .examples(&["watch -n 1 'ls > a' => writes a"]),
 ];
 
 fn flock(run: &mut Run, args: &Args) {

@@ -23,7 +23,8 @@ pub const ROWS: &[Program] = &[
         "tree",
         "-L= -I= -P= -a -d -f -i -l -x -C -n -F -p -s -h -u -g -D -q -N -Q -r -t -c -v -U -J -X -A -S
         --dirsfirst --filesfirst --noreport --prune --gitignore --du --si --matchdirs --ignore-case
-        --inodes --device --metafirst --fromfile --info --charset= --filelimit= --sort= --timefmt= -o=> -R! --help|--version",
+        --inodes --device --metafirst --fromfile --info --charset= --filelimit= --sort= --timefmt= -o=> -R!
+        --help|--version",
         tree,
     )
     .examples(&["tree -L 2 => reads", "tree -o - => writes -"]),
@@ -214,10 +215,10 @@ fn fd(run: &mut Run, args: &Args) {
         "-e|--extension= -t|--type= -d|--max-depth|--maxdepth= -E|--exclude= -H|--hidden -I|--no-ignore
         -u|--unrestricted -g|--glob -p|--full-path -a|--absolute-path -l|--list-details -L|--follow
         -s|--case-sensitive -i|--ignore-case -F|--fixed-strings -0|--print0 -1 -q|--quiet -S|--size=
-        -c|--color= -j|--threads= -o|--owner= --min-depth= --exact-depth= --max-results=
-        --changed-within= --changed-before= --ignore-file= --search-path= --and= --format=
-        --no-ignore-vcs --no-ignore-parent --prune --regex --strip-cwd-prefix? --one-file-system --path-separator= --batch-size=
-        --show-errors --base-directory= -x|--exec|-X|--exec-batch=! --help|-h|-V|--version",
+        -c|--color= -j|--threads= -o|--owner= --min-depth= --exact-depth= --max-results= --changed-within=
+        --changed-before= --ignore-file= --search-path= --and= --format= --no-ignore-vcs --no-ignore-parent
+        --prune --regex --strip-cwd-prefix? --one-file-system --path-separator= --batch-size= --show-errors
+        --base-directory= -x|--exec|-X|--exec-batch=! --help|-h|-V|--version",
         fd_walk,
     );
     OPTIONS.follow(run, split_fd_command(args.all).0);

@@ -8,9 +8,9 @@ use crate::call::{Doubt, Effect, Mishap, Selection, Target, Text, Touch, path};
 pub const ROWS: &[Program] = &[
     guarded(
         "add stage",
-        "-n|--dry-run -A|--all -u|--update -v|--verbose -f|--force -N|--intent-to-add -p|--patch! -i|--interactive!
-        -e|--edit! --ignore-missing --ignore-errors --renormalize --chmod= --sparse --no-all|--ignore-removal --no-ignore-removal --refresh
-        --pathspec-from-file= --pathspec-file-nul",
+        "-n|--dry-run -A|--all -u|--update -v|--verbose -f|--force -N|--intent-to-add -p|--patch!
+        -i|--interactive! -e|--edit! --ignore-missing --ignore-errors --renormalize --chmod= --sparse
+        --no-all|--ignore-removal --no-ignore-removal --refresh --pathspec-from-file= --pathspec-file-nul",
         unless_dry,
     )
     .examples(&["git add -n . => reads", "git add -A => changes ."]),
@@ -18,21 +18,33 @@ pub const ROWS: &[Program] = &[
         if !args.has("--dry-run") || args.unknown.is_some() || args.is_loose {
             run.change_here();
         }
-        super::super::guard_words(run, args.operands[..args.exposed].iter().copied().filter(|_| args.has("--dry-run")));
+        super::super::guard_words(
+            run,
+            args.operands[..args.exposed].iter().copied().filter(|_| args.has("--dry-run")),
+        );
     })
     .examples(&["git commit -m --dry-run => changes .", "git commit --dry-run => reads"]),
-    plain("checkout switch", "-b|-B|-c|-C|--create|--force-create= --orphan= -f|--force|--discard-changes -t --conflict= --pathspec-from-file=", checkout)
-        .examples(&[
-            "git checkout -b a => changes .",
-            "git switch a => changes ., may write .",
-            "git checkout -- a => changes ., writes a, may write a",
-        ]),
-    plain("restore", "-s|--source= -S|--staged -W|--worktree --conflict= --pathspec-from-file=", |run, args| {
-        run.change_here();
-        if !args.has("-S") || args.has("-W") {
-            rewrite(run, &args.operands, true);
-        }
-    })
+    plain(
+        "checkout switch",
+        "-b|-B|-c|-C|--create|--force-create= --orphan= -f|--force|--discard-changes -t
+        --conflict= --pathspec-from-file=",
+        checkout,
+    )
+    .examples(&[
+        "git checkout -b a => changes .",
+        "git switch a => changes ., may write .",
+        "git checkout -- a => changes ., writes a, may write a",
+    ]),
+    plain(
+        "restore",
+        "-s|--source= -S|--staged -W|--worktree --conflict= --pathspec-from-file=",
+        |run, args| {
+            run.change_here();
+            if !args.has("-S") || args.has("-W") {
+                rewrite(run, &args.operands, true);
+            }
+        },
+    )
     .examples(&["git restore --staged a => changes .", "git restore :/ => changes ., may write ."]),
     plain("reset", "--hard|--merge|--keep|--recurse-submodules", |run, args| {
         if args.has("--hard") { rewrites_checkout(run, args) } else { run.change_here() }
@@ -60,7 +72,11 @@ pub const ROWS: &[Program] = &[
         if !args.has("-n") || args.unknown.is_some() {
             run.change_here();
             let here = Text::from(".");
-            rewrite(run, &if args.operands.is_empty() { vec![&here] } else { args.operands.clone() }, !args.has_any(&["-x", "-X"]));
+            rewrite(
+                run,
+                &if args.operands.is_empty() { vec![&here] } else { args.operands.clone() },
+                !args.has_any(&["-x", "-X"]),
+            );
         }
     })
     .examples(&["git clean -nd => reads", "git clean -fd => changes ., may write ."]),
@@ -72,12 +88,16 @@ pub const ROWS: &[Program] = &[
     ]),
     guarded(
         "apply",
-        "--check|--stat|--numstat|--summary --apply -v|--verbose -q|--quiet -R|--reverse -p= -C= --cached --index
-        -3|--3way --reject --recount --whitespace= --ignore-whitespace|--ignore-space-change --allow-empty
-        --unidiff-zero --binary --exclude= --include= -N|--intent-to-add --directory= --build-fake-ancestor=>",
+        "--check|--stat|--numstat|--summary --apply -v|--verbose -q|--quiet -R|--reverse -p= -C= --cached
+        --index -3|--3way --reject --recount --whitespace= --ignore-whitespace|--ignore-space-change
+        --allow-empty --unidiff-zero --binary --exclude= --include= -N|--intent-to-add --directory=
+        --build-fake-ancestor=>",
         apply,
     )
-    .examples(&["git apply --check a => reads", "git apply --stat --apply a => changes ., patches from a, links"]),
+    .examples(&[
+        "git apply --check a => reads",
+        "git apply --stat --apply a => changes ., patches from a, links",
+    ]),
     plain("merge rebase cherry-pick revert am filter-branch filter-repo mergetool", "", rewrites_checkout)
         .examples(&["git merge a => changes ., may write ."]),
     plain("pull", "", |run, args| {
@@ -87,12 +107,16 @@ pub const ROWS: &[Program] = &[
     .examples(&["git pull => network, changes ., may write ."]),
     plain(
         "fetch",
-        "--dry-run -p|--prune --prefetch* -P|--prune-tags* --refmap=* --set-upstream* -u|--update-head-ok* --stdin* --depth= -j|--jobs=
-        --upload-pack=!",
+        "--dry-run -p|--prune --prefetch* -P|--prune-tags* --refmap=* --set-upstream* -u|--update-head-ok*
+        --stdin* --depth= -j|--jobs= --upload-pack=!",
         |run, args| {
             run.effect(Effect::Network);
             // A refspec with a colon moves a branch of our own.
-            let moves = args.operands.iter().skip(1).any(|refspec| refspec.contains(':') || refspec.may_hide_option());
+            let moves = args
+                .operands
+                .iter()
+                .skip(1)
+                .any(|refspec| refspec.contains(':') || refspec.may_hide_option());
             if moves { run.change_here() } else { run.effect(Effect::Refresh) }
         },
     )
@@ -111,13 +135,16 @@ pub const ROWS: &[Program] = &[
         --shallow-since= -u|--upload-pack=! --separate-git-dir=>",
         |run, args| {
             run.effect(Effect::Network);
-            let name = args.operands.first().map(|url| Text::marked(path::base_name(url).trim_end_matches(".git")));
+            let name =
+                args.operands.first().map(|url| Text::marked(path::base_name(url).trim_end_matches(".git")));
             create(run, args.operands.last().copied().filter(|_| args.operands.len() > 1).or(name.as_ref()));
         },
     )
     .examples(&["git clone host:x/a.git => network, changes a"]),
     plain("worktree", "-b|-B= --reason= -n|--dry-run", |run, args| match args.operands.split_first() {
-        Some((verb, _)) if verb.as_str() == "list" || (verb.as_str() == "prune" && args.has("-n") && args.unknown.is_none()) => {}
+        Some((verb, _))
+            if verb.as_str() == "list"
+                || (verb.as_str() == "prune" && args.has("-n") && args.unknown.is_none()) => {}
         Some((verb, folders)) => {
             run.change_here();
             let count = match verb.as_str() {
@@ -138,10 +165,19 @@ pub const ROWS: &[Program] = &[
     .examples(&["git submodule status => reads", "git submodule update => network, changes ., may write ."]),
     tool(
         "remote",
-        "-v|--verbose; reads: $ get-url --push --all; fetches: show -n; installs: update prune -n|--dry-run~; edits: *",
+        "-v|--verbose;
+        reads: $ get-url --push --all;
+        fetches: show -n;
+        installs: update prune -n|--dry-run~;
+        edits: *",
     )
-    .examples(&["git remote -v => reads", "git remote show a => network", "git remote add a b => changes ."]),
-    tool("notes", "--ref=; reads: $ list show get-ref; edits: *").examples(&["git notes show => reads", "git notes add => changes ."]),
+    .examples(&[
+        "git remote -v => reads",
+        "git remote show a => network",
+        "git remote add a b => changes .",
+    ]),
+    tool("notes", "--ref=; reads: $ list show get-ref; edits: *")
+        .examples(&["git notes show => reads", "git notes add => changes ."]),
     tool(
         "lfs",
         "; reads: $ ls-files status env version track$ -l|--long -s|--size -n|--name-only -a|--all --json;
@@ -156,8 +192,8 @@ pub const ROWS: &[Program] = &[
     raw("format-patch", |run, args| {
         const OPTIONS: Program = guarded(
             "",
-            "--stdout -o|--output-directory=>/ -n -N -k --signoff --subject-prefix= --cover-letter --base= --no-signature
-            --zero-commit --no-stat",
+            "--stdout -o|--output-directory=>/ -n -N -k --signoff --subject-prefix= --cover-letter --base=
+            --no-signature --zero-commit --no-stat",
             |run, args| {
                 if !args.has_any(&["--stdout", "-o", "--output"]) {
                     run.change_here();
@@ -187,14 +223,16 @@ pub const ROWS: &[Program] = &[
         changes_here_or_where_named,
     )
     .examples(&["git gc => changes ."]),
-    guarded("prune prune-packed", "-n|--dry-run -v|--verbose --expire=", unless_dry).examples(&["git prune -n => reads"]),
+    guarded("prune prune-packed", "-n|--dry-run -v|--verbose --expire=", unless_dry)
+        .examples(&["git prune -n => reads"]),
     guarded("replace", "-l|--list --format= -d|--delete*", |run, args| {
         if !args.has("-l") && !args.all.is_empty() {
             run.change_here()
         }
     })
     .examples(&["git replace -l => reads", "git replace a b => changes ."]),
-    plain("bugreport diagnose unpack-file", "-o|--output-directory=>/", changes_here).examples(&["git bugreport => changes ."]),
+    plain("bugreport diagnose unpack-file", "-o|--output-directory=>/", changes_here)
+        .examples(&["git bugreport => changes ."]),
     plain("difftool", "", unknown).examples(&["git difftool => unknown"]),
 ];
 

@@ -44,9 +44,9 @@ pub const ROWS: &[Program] = &[
         "git log --ext-diff => unknown",
     ]),
     plain(
-        "status ls-tree check-ignore check-attr check-ref-format check-mailmap show-ref show-branch name-rev cherry
-        count-objects var version patch-id verify-pack stripspace verify-commit verify-tag get-tar-commit-id
-        show-index column",
+        "status ls-tree check-ignore check-attr check-ref-format check-mailmap show-ref show-branch name-rev
+        cherry count-objects var version patch-id verify-pack stripspace verify-commit verify-tag
+        get-tar-commit-id show-index column",
         "",
         only_reads,
     )
@@ -70,8 +70,9 @@ pub const ROWS: &[Program] = &[
         "branch",
         "--show-current -a|--all -r|--remotes -v|--verbose -l|--list --contains --no-contains --merged
         --no-merged --points-at --sort= --format= --color? --no-color --column? --no-column --abbrev?
-        --no-abbrev -i|--ignore-case -q|--quiet --omit-empty -d|-D|--delete* -m|-M|--move* -c|-C|--copy* -f|--force*
-        -u|--set-upstream-to=* --unset-upstream* --edit-description* -t|--track?* --no-track|--create-reflog*",
+        --no-abbrev -i|--ignore-case -q|--quiet --omit-empty -d|-D|--delete* -m|-M|--move* -c|-C|--copy*
+        -f|--force* -u|--set-upstream-to=* --unset-upstream* --edit-description* -t|--track?*
+        --no-track|--create-reflog*",
         lists_or_creates,
     )
     .examples(&["git branch --list 'a*' => reads", "git branch a => changes .", "git branch -l -d a => changes ."]),
@@ -90,8 +91,8 @@ pub const ROWS: &[Program] = &[
         -F|--fixed-strings -G -P|--perl-regexp -A|--after-context= -B|--before-context= -C|--context= -#
         -m|--max-count= -h -H -I -a|--text -o|--only-matching -q|--quiet -z|--null -r -p|--show-function
         -W|--function-context --cached --untracked --no-index --recurse-submodules --and --or --not
-        --all-match --heading --break --column --full-name --color? --no-color --max-depth= --threads= --textconv --no-textconv
-        --exclude-standard --no-exclude-standard -O|--open-files-in-pager?!",
+        --all-match --heading --break --column --full-name --color? --no-color --max-depth= --threads=
+        --textconv --no-textconv --exclude-standard --no-exclude-standard -O|--open-files-in-pager?!",
         |run, args| {
             if args.has_any(&["-l", "-L"]) && !args.has("--full-name") {
                 let skipped = usize::from(!args.has_any(&["-e", "-f"]));
@@ -114,13 +115,15 @@ pub const ROWS: &[Program] = &[
         OPTIONS.follow_with(run, args.all, HISTORY)
     })
     .examples(&["git shortlog -sn --grep=a HEAD => reads", "git shortlog -n --output=a => writes a"]),
-    guarded("cat-file", "-p -t -s -e -z -Z --batch? --batch-check? --batch-all-objects --buffer --unordered --textconv --follow-symlinks --path=", only_reads)
+    guarded("cat-file", "-p -t -s -e -z -Z --batch? --batch-check? --batch-all-objects --buffer --unordered
+        --textconv --follow-symlinks --path=", only_reads)
         .examples(&["git cat-file -p HEAD => reads"]),
     guarded(
         "config",
         "--get --get-all --get-regexp --get-urlmatch -l|--list --local --global --system --worktree
         -f|--file= --blob= --show-origin --show-scope --name-only -z|--null --bool --int --path -t|--type=
-        --default= --includes --no-includes --all --regexp --add|--unset|--unset-all|--replace-all|--remove-section|--rename-section|-e|--edit",
+        --default= --includes --no-includes --all --regexp
+        --add|--unset|--unset-all|--replace-all|--remove-section|--rename-section|-e|--edit",
         config,
     )
     .examples(&[
@@ -144,7 +147,8 @@ pub const ROWS: &[Program] = &[
     .examples(&["git fsck --lost-found => changes ."]),
     guarded("archive", "--format= --prefix= -l|--list -v -o|--output=>", only_reads).examples(&["git archive -o - HEAD => writes -"]),
     guarded("help", "-a|--all -g|--guides -c|--config -m|--man", only_reads).examples(&["git help -w log => unknown"]),
-    guarded("ls-remote", "-h|--heads|--branches -t|--tags --refs --symref -q|--quiet --exit-code --get-url --sort=", fetches)
+    guarded("ls-remote", "-h|--heads|--branches -t|--tags --refs --symref -q|--quiet --exit-code --get-url
+        --sort=", fetches)
         .examples(&["git ls-remote => network", "git ls-remote --upload-pack=a => network, unknown"]),
     // With two commits it stores the merged tree, which nothing refers to.
     guarded("merge-tree", "--write-tree --name-only --no-messages --messages --merge-base= -z", |run, args| {

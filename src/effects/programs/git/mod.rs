@@ -8,9 +8,9 @@ use crate::call::{Doubt, Hole, Premise, Text};
 
 pub const ROWS: &[Program] = &[guarded(
     "git",
-    "-C= -c= -P|--no-pager --no-optional-locks --git-dir= --work-tree= --literal-pathspecs --no-replace-objects
-    --no-advice --no-lazy-fetch --bare -v|--version -h|--help --html-path --man-path --exec-path? -p|--paginate!
-    --config-env=",
+    "-C= -c= -P|--no-pager --no-optional-locks --git-dir= --work-tree= --literal-pathspecs
+    --no-replace-objects --no-advice --no-lazy-fetch --bare -v|--version -h|--help --html-path --man-path
+    --exec-path? -p|--paginate! --config-env=",
     git,
 )
 .leading()
@@ -64,9 +64,9 @@ fn git(run: &mut Run, args: &Args) {
 
 /// Whether a `-c` setting only changes what is printed or recorded. Many others name a program to run.
 fn is_harmless(setting: &Text) -> bool {
-    const STARTS: &str = "color. core.quotepath core.abbrev diff.renames diff.noprefix diff.algorithm diff.context
-        diff.renamelimit log.decorate log.date advice. safe.directory user.name user.email column. status.short
-        status.showuntrackedfiles grep.";
+    const STARTS: &str = "color. core.quotepath core.abbrev diff.renames diff.noprefix diff.algorithm
+        diff.context diff.renamelimit log.decorate log.date advice. safe.directory user.name user.email
+        column. status.short status.showuntrackedfiles grep.";
     let Some(setting) = setting.literal().map(str::to_ascii_lowercase) else { return false };
     let (key, value) = setting.split_once('=').unwrap_or((&setting, "true"));
     let is_switch = key == "core.pager" || key == "core.fsmonitor" || key.starts_with("pager.");

@@ -7,10 +7,11 @@ use super::{Behaviour, is_among};
 use crate::call::Touch;
 
 /// Node's globals that start with a small letter, and the modules that `-e` adds to them.
-const ESCAPES: &str = "eval global globalThis module exports this arguments import fetch navigator performance crypto
-    localStorage sessionStorage with class super assert async_hooks buffer child_process cluster constants dgram
-    diagnostics_channel dns domain events http http2 https inspector net os perf_hooks punycode querystring readline repl
-    sea sqlite stream string_decoder sys test timers tls trace_events tty url util v8 vm wasi worker_threads zlib ffi";
+const ESCAPES: &str = "eval global globalThis module exports this arguments import fetch navigator
+    performance crypto localStorage sessionStorage with class super assert async_hooks buffer child_process
+    cluster constants dgram diagnostics_channel dns domain events http http2 https inspector net os
+    perf_hooks punycode querystring readline repl sea sqlite stream string_decoder sys test timers tls
+    trace_events tty url util v8 vm wasi worker_threads zlib ffi";
 
 /// Any other name that starts with a capital may be a global too.
 const GLOBALS: &str = "JSON Math Date Array String Number Boolean Set Map Error Infinity NaN";

@@ -27,16 +27,18 @@ const IMPORTS: &str =
     textwrap pprint base64 hashlib platform tomllib yaml";
 
 /// None of these changes anything, whatever it is looked up on.
-const ATTRIBUTES: &str = "load loads dump dumps safe_load JSONDecodeError stdin stdout stderr argv exit version
-    version_info platform executable prefix maxsize read readline readlines close get keys values items append extend
-    add pop update setdefault sort reverse index count join split rsplit splitlines strip lstrip rstrip lower upper
-    title startswith endswith find rfind format encode decode ljust rjust zfill isdigit partition match search fullmatch
-    findall finditer sub compile escape group groups start end I S M IGNORECASE DOTALL MULTILINE Counter defaultdict
-    OrderedDict most_common chain groupby islice reduce floor ceil sqrt log pi mean median stdev datetime date
-    timedelta timezone utc now today fromisoformat fromtimestamp isoformat strftime strptime timestamp total_seconds
-    time environ getenv getcwd listdir walk exists isfile isdir getsize basename dirname abspath splitext expanduser
-    Path read_text read_bytes is_file is_dir iterdir glob rglob name stem suffix parent stat st_size st_mtime reader
-    DictReader dedent indent pprint b64decode b64encode md5 sha1 sha256 hexdigest hex machine python_version";
+const ATTRIBUTES: &str = "load loads dump dumps safe_load JSONDecodeError stdin stdout stderr argv exit
+    version version_info platform executable prefix maxsize read readline readlines close get keys values
+    items append extend add pop update setdefault sort reverse index count join split rsplit splitlines
+    strip lstrip rstrip lower upper title startswith endswith find rfind format encode decode ljust rjust
+    zfill isdigit partition match search fullmatch findall finditer sub compile escape group groups start
+    end I S M IGNORECASE DOTALL MULTILINE Counter defaultdict OrderedDict most_common chain groupby islice
+    reduce floor ceil sqrt log pi mean median stdev datetime date timedelta timezone utc now today
+    fromisoformat fromtimestamp isoformat strftime strptime timestamp total_seconds time environ getenv
+    getcwd listdir walk exists isfile isdir getsize basename dirname abspath splitext expanduser Path
+    read_text read_bytes is_file is_dir iterdir glob rglob name stem suffix parent stat st_size st_mtime
+    reader DictReader dedent indent pprint b64decode b64encode md5 sha1 sha256 hexdigest hex machine
+    python_version";
 
 /// The builtins and keywords through which a script could reach anything else.
 const ESCAPES: &str =
