@@ -15,6 +15,8 @@ const READ_ONLY_TOOLS: [&str; 19] = [
     "nif_query", "nif_render", "nif_diff", "find_symbol", "get_symbols_overview", "find_referencing_symbols",
     "search_for_pattern", "find_file", "list_dir", "read_file",
 ];
+/// Their tools that run a command and do nothing else.
+const SHELL_RUNNERS: [&str; 2] = ["run", "execute_shell_command"];
 
 pub struct Work<'a> {
     pub mode: &'a Mode,
@@ -75,6 +77,13 @@ impl Work<'_> {
                     break;
                 }
             }
+        }
+        // The agent cannot reword a skill's commands, so the user decides on what cannot be proved.
+        if matches!(call.action, Action::Inline { .. }) {
+            findings
+                .iter_mut()
+                .filter(|found| found.is_unproved())
+                .for_each(|found| found.decision = Decision::Ask);
         }
         // The first of the strictest. What is known explains it better than a doubt does.
         let is_known = |finding: &Finding| !finding.is_unproved();
@@ -155,9 +164,15 @@ fn tool(policy: &Policy, call: &Call) -> Option<Objection> {
     let is_other_shell = matches!(call.action, Action::ForeignShell { .. })
         && policy.denied_tools.iter().any(|tool| tool.eq_ignore_ascii_case("bash"));
     deny_if(is_other_shell || names_tool(&policy.denied_tools, call), Rule::DeniedTool).or_else(|| {
-        let Action::Mcp { name, command: None } = &call.action else { return None };
-        let is_known = KNOWN_SERVERS.iter().any(|server| call.tool.contains(server))
-            && READ_ONLY_TOOLS.contains(&name.as_str());
+        let is_known = match &call.action {
+            Action::Mcp { name, command } => {
+                let known: &[&str] = if command.is_some() { &SHELL_RUNNERS } else { &READ_ONLY_TOOLS };
+                KNOWN_SERVERS.iter().any(|server| call.tool.contains(server))
+                    && known.contains(&name.as_str())
+            }
+            Action::Unknown | Action::Delegate(_) => false,
+            _ => return None,
+        };
         (policy.limits_writes() && !is_known && !names_tool(&policy.read_only_tools, call))
             .then(|| Objection::new(Decision::Ask, Rule::UnknownTool))
     })
