@@ -9,6 +9,8 @@ use crate::policy::{Decision, Finding, Globs, Mode, Policy, Regexes, Rule, Shell
 pub const CONFIG_MISTAKE: &str =
     " A mistake in the config may be the cause; `aowlcode-mode status` names it.";
 
+const OTHERWISE: &str = "for the rest, tell the user what you would have";
+
 /// What a segment does, as a phrase: "writes notes.md". Paths below `folder` are given from there.
 pub fn describe(effect: &Effect, folder: &str) -> String {
     let place = |target: &Target| {
@@ -220,13 +222,15 @@ impl Adviser<'_> {
             }
             _ => "the user changes the mode (`/aowl-mode build`)",
         };
-        let (in_shell, scratch) = (call.action.command().is_some(), ": > \"$TMPDIR\"/scratch".to_owned());
+        let scratch = Call::shell(self.shell_tool, ": > \"$TMPDIR\"/scratch".into());
+        let has_scratch =
+            || call.action.command().is_some() && self.passes.is_some_and(|passes| passes(&scratch));
         let reworded = finding.effect.as_ref().and_then(rewording);
         let way = match finding.rule {
             _ if let Some(way) = reworded => way.to_owned(),
             Rule::MayWrite => "Name the files to change, and leave the read-only ones out.".to_owned(),
             Rule::Unprovable if self.level != Level::Strict => {
-                "Commands that provably only read still run; for the rest, tell the user what you would have run.".to_owned()
+                format!("Commands that provably only read still run; {OTHERWISE} run.")
             }
             Rule::Unprovable | Rule::NoShell | Rule::UnlistedCommand | Rule::DeniedTool
                 if self.built_in_row(Question::Text).is_some() =>
@@ -239,8 +243,8 @@ impl Adviser<'_> {
             Rule::Write if !writable.is_empty() => {
                 format!("You may write {}.", excerpt(&writable.join(", "), 140))
             }
-            Rule::Write if in_shell && self.passes.is_some_and(|passes| passes(&Call::shell(self.shell_tool, scratch))) => {
-                "Scratch files may go in the temp folder; for the rest, tell the user what you would have done.".to_owned()
+            Rule::Write if has_scratch() => {
+                format!("Scratch files may go in the temp folder; {OTHERWISE} done.")
             }
             _ => "Go on with what the mode allows, and tell the user what you would have done.".to_owned(),
         };

@@ -14,7 +14,7 @@
 //! | `--out-dir=>/` | the value is a folder in which it writes |
 //! | `-C=@` | the value is the folder that it works in |
 //! | `--global^` | what it changes is not in the folder that it works in |
-//! | `--check~`, `--dry-run~!` | it only says what it would change; with `!`, it may run something to find out |
+//! | `--check~`, `--dry-run~!` | it only says what it would change; with `!`, it may run code to find out |
 //! | `--pre=!` | runs another program, or does what we cannot follow |
 //! | `--delete*`, `--set*^` | changes something in the folder that it works in, or elsewhere |
 

@@ -351,8 +351,9 @@ impl<'a> Writer<'a> {
         }
         self.survey.find(base, pattern, &enters, &mut |path, kind| {
             let has_suffix = || {
-                path::suffix(path)
-                    .is_some_and(|own| suffixes.split(' ').any(|suffix| suffix.eq_ignore_ascii_case(own)))
+                path::suffix(path).is_some_and(|own| {
+                    suffixes.split_ascii_whitespace().any(|suffix| suffix.eq_ignore_ascii_case(own))
+                })
             };
             let is_passed_over =
                 manner.selection.is_some() && manner.touch != Touch::Tree && kind == Kind::Folder;

@@ -69,12 +69,15 @@ pub const ROWS: &[Program] = &[
         "gcloud compute instances delete list => network, alters",
         "az account show => network",
     ]),
-    tool("gsutil", "-m -q;
+    tool(
+        "gsutil",
+        "-m -q;
         fetches: ls cat du stat version acl,iam,cors,lifecycle,versioning,label/get;
         sends: cp mv rm rsync mb rb */set */ch;
-        remote: *")
-        .unguarded()
-        .examples(&["gsutil ls -l gs://a => network", "gsutil -m rm gs://a => network, alters"]),
+        remote: *",
+    )
+    .unguarded()
+    .examples(&["gsutil ls -l gs://a => network", "gsutil -m rm gs://a => network, alters"]),
     tool("bq", "; fetches: ls show head version; sends: rm mk cp load update insert truncate; remote: *")
         .unguarded()
         .examples(&["bq ls => network"]),
@@ -118,7 +121,8 @@ pub const ROWS: &[Program] = &[
         "vercel netlify wrangler fly flyctl heroku railway firebase supabase serverless sls cdk sam",
         "-a|--app= --json --prod|--production*^;
         fetches: version whoami status ls list logs inspect releases$ apps$ ps$ *:list *:info
-            apps,projects,project,env,domains,secrets,secret,deployments,machine,volumes,functions,migration,d1/list,ls;
+            apps,projects,project,env,domains,secrets,secret/list,ls
+            deployments,machine,volumes,functions,migration,d1/list,ls;
         sends: deploy publish up destroy delete remove rm rollback promote restart scale */create */delete
             */destroy */add */rm */set */unset */put */push */reset */deploy *:create *:delete *:destroy
             *:set *:unset *:reset *:scale *:restart;

@@ -74,7 +74,8 @@ const DOCKER: Program = tool(
     reads: ps images inspect logs version info top port history diff stats events system/df system/info
         system/events context/show buildx/version,du container/top,port,stats,diff image/history
         stack/services
-        container,image,volume,network,context,buildx,builder,plugin,node,service,stack,secret,config,pod,machine/ls,list,inspect,logs,ps
+        container,image,volume,network,context,buildx,builder,plugin/ls,list,inspect,logs,ps
+        node,service,stack,secret,config,pod,machine/ls,list,inspect,logs,ps
         --bootstrap!;
     fetches: search manifest/inspect buildx/imagetools/inspect;
     unknown: run exec container/run container/exec;

@@ -2,9 +2,12 @@
 
 use super::roles::unknown;
 use super::{Args, Program, Run, find_in, guarded, is_among, plain, tool};
-use crate::call::{Doubt, Effect, Hole, Selection, Text, Touch};
+use crate::call::{Doubt, Effect, Hole, Selection, Text, Touch, path};
 
 const PYTHON: &str = "py pyi ipynb";
+const SCRIPTS: &str = "js jsx mjs cjs ts tsx mts cts vue svelte";
+const WEB: &str = "js jsx mjs cjs ts tsx mts cts vue svelte json jsonc css scss less html md mdx yml yaml
+    graphql";
 
 /// Most read plugins or a config that is code, so even a check is unknown.
 pub const ROWS: &[Program] = &[
@@ -18,69 +21,99 @@ pub const ROWS: &[Program] = &[
         "black isort rustfmt nimpretty nph stylua swiftformat",
         "--check|--diff|--check-only|--lint -l|--line-length= --edition= --config= --exclude=
         -t|--target-version=",
-        |run, args| match run.program() {
-            _ if args.has("--check") => unknown(run, args),
-            "black" | "isort" => rewrite(run, &args.operands, PYTHON),
-            "nimpretty" | "nph" => rewrite(run, &args.operands, "nim nims nimble"),
-            "stylua" => rewrite(run, &args.operands, "lua"),
-            "swiftformat" => rewrite(run, &args.operands, "swift"),
-            // It follows `mod` lines from the files that it is given.
-            _ => {
-                let folders: Vec<Text> = args.operands.iter().map(|file| Text::marked(crate::call::path::parent(file))).collect();
-                rewrite(run, &args.operands.iter().copied().chain(&folders).collect::<Vec<_>>(), "rs")
-            }
-        },
+        formatter,
     )
     .examples(&["black --check . => unknown", "black a => writes a, may write a/…, unknown"]),
     plain(
         "prettier eslint biome stylelint oxlint markdownlint markdownlint-cli2 clang-format clang-tidy
         autopep8 yapf autoflake rubocop standardrb codespell typos swiftlint ktlint",
-        "--write|--fix|--apply|--apply-unsafe|--in-place|--write-changes|--autocorrect|--autocorrect-all|-w|-i
-        -a|-A -F --config= --ext= --ignore-path= --max-warnings= --style= -o|--output-file=>",
-        |run, args| {
-            let suffixes = match run.program() {
-                "eslint" | "oxlint" => "js jsx mjs cjs ts tsx mts cts vue svelte",
-                "autopep8" | "yapf" | "autoflake" => PYTHON,
-                "prettier" | "biome" => "js jsx mjs cjs ts tsx mts cts vue svelte json jsonc css scss less
-                    html md mdx yml yaml graphql",
-                "markdownlint" | "markdownlint-cli2" => "md",
-                _ => "",
-            };
-            let fixes = args.has("--write") || (run.program() == "rubocop" && args.has("-a")) || (run.program() == "ktlint" && args.has("-F"));
-            let verbs = usize::from(run.program() == "biome").min(args.operands.len());
-            if fixes { rewrite(run, &args.operands[verbs..], suffixes) } else { unknown(run, args) }
-        },
+        "--write|--fix|--apply|--apply-unsafe|--in-place|--write-changes|--autocorrect|-w|-i
+        -a|-A|--autocorrect-all -F --config= --ext= --ignore-path= --max-warnings= --style=
+        -o|--output-file=>",
+        fixer,
     )
-    .examples(&["prettier --check . => unknown", "biome check --write a => writes a, may write a/…, unknown"]),
-    plain("ruff", "--fix|--fix-only|--add-noqa --check|--diff --config= --select= --ignore= --exclude=
-        -o|--output-file=>", |run, args| {
-        let verb = args.operands.first().map_or("", |verb| verb);
-        let paths = &args.operands[usize::from(matches!(verb, "format" | "check"))..];
-        if (verb == "format" || args.has("--fix")) && !args.has("--check") { rewrite(run, paths, PYTHON) } else { unknown(run, args) }
-    })
+    .examples(&[
+        "prettier --check . => unknown",
+        "biome check --write a => writes a, may write a/…, unknown",
+    ]),
+    plain(
+        "ruff",
+        "--fix|--fix-only|--add-noqa --check|--diff --config= --select= --ignore= --exclude=
+        -o|--output-file=>",
+        ruff,
+    )
     .examples(&["ruff check . => unknown", "ruff format => changes ., may write …, unknown"]),
-    tool("golangci-lint", "--help;
+    tool(
+        "golangci-lint",
+        "--help;
         reads: version help linters formatters config/path;
         formats go: fmt -d|--diff~!;
-        helps: *")
-        .also(|run, args| {
-            if args.all.iter().any(|word| word.as_str() == "--fix") {
-                rewrite(run, &[], "go")
-            }
-        })
-        .examples(&["golangci-lint run --help => reads", "golangci-lint run => unknown"]),
+        helps: *",
+    )
+    .also(|run, args| {
+        if args.all.iter().any(|word| word.as_str() == "--fix") {
+            rewrite(run, &[], "go")
+        }
+    })
+    .examples(&["golangci-lint run --help => reads", "golangci-lint run => unknown"]),
     plain("ast-grep sg", "-U|--update-all -p|--pattern= -r|--rewrite= -l|--lang=", |run, args| {
         let verbs = args.operands.iter().take(1).filter(|verb| is_among("run scan test", verb)).count();
         if args.has("-U") { rewrite(run, &args.operands[verbs..], "") } else { unknown(run, args) }
     })
     .examples(&["ast-grep -p a -r b -U => changes ., may write …, unknown"]),
     plain("shellcheck", "", super::roles::only_reads).examples(&["shellcheck -x a.sh => reads"]),
-    tool("pre-commit", "--help;
+    tool(
+        "pre-commit",
+        "--help;
         edits .git/hooks: install uninstall;
         installs .pre-commit-config.yaml: autoupdate;
-        helps: run")
-        .examples(&["pre-commit install => changes ., may write .git/hooks"]),
+        helps: run",
+    )
+    .examples(&["pre-commit install => changes ., may write .git/hooks"]),
 ];
+
+/// It rewrites unless it is told to check.
+fn formatter(run: &mut Run, args: &Args) {
+    match run.program() {
+        _ if args.has("--check") => unknown(run, args),
+        "black" | "isort" => rewrite(run, &args.operands, PYTHON),
+        "nimpretty" | "nph" => rewrite(run, &args.operands, "nim nims nimble"),
+        "stylua" => rewrite(run, &args.operands, "lua"),
+        "swiftformat" => rewrite(run, &args.operands, "swift"),
+        // rustfmt follows `mod` lines from the files that it is given.
+        _ => {
+            let folders: Vec<Text> =
+                args.operands.iter().map(|file| Text::marked(path::parent(file))).collect();
+            rewrite(run, &args.operands.iter().copied().chain(&folders).collect::<Vec<_>>(), "rs")
+        }
+    }
+}
+
+/// It checks unless it is told to fix.
+fn fixer(run: &mut Run, args: &Args) {
+    let (suffixes, own_option) = match run.program() {
+        "eslint" | "oxlint" => (SCRIPTS, ""),
+        "autopep8" | "yapf" | "autoflake" => (PYTHON, ""),
+        "prettier" | "biome" => (WEB, ""),
+        "markdownlint" | "markdownlint-cli2" => ("md", ""),
+        "rubocop" => ("", "-a"),
+        "ktlint" => ("kt kts", "-F"),
+        _ => ("", ""),
+    };
+    let verbs = usize::from(run.program() == "biome").min(args.operands.len());
+    if args.has_any(&["--write", own_option]) {
+        rewrite(run, &args.operands[verbs..], suffixes)
+    } else {
+        unknown(run, args)
+    }
+}
+
+fn ruff(run: &mut Run, args: &Args) {
+    let verb = args.operands.first().map_or("", |verb| verb);
+    let paths = &args.operands[usize::from(matches!(verb, "format" | "check"))..];
+    let writes = (verb == "format" || args.has("--fix")) && !args.has("--check");
+    if writes { rewrite(run, paths, PYTHON) } else { unknown(run, args) }
+}
 
 pub fn is_formatter(name: &str) -> bool {
     find_in(ROWS, name).is_some()
@@ -120,8 +153,8 @@ pub fn rewrite(run: &mut Run, paths: &[&Text], suffixes: &'static str) {
 pub fn note_fixing(run: &mut Run, words: &[Text]) {
     const FIXING: &str = "--fix --write --in-place --inplace --update-all --updateSnapshot
         --update-snapshots --snapshot-update";
-    const DATA: &str =
-        "migrate flush db:drop db:reset db:migrate db:rollback db:seed db:setup migrate:fresh migrate:reset";
+    const DATA: &str = "migrate flush db:drop db:reset db:migrate db:rollback db:seed db:setup migrate:fresh
+        migrate:reset";
     let has = |list: &str, words: &[Text]| words.iter().any(|word| word.len() > 2 && is_among(list, word));
     let verb = &words[..words.len().min(1)];
     let options = || words.iter().filter(|word| word.starts_with("--"));
@@ -138,7 +171,7 @@ pub fn note_fixing(run: &mut Run, words: &[Text]) {
         return;
     }
     // Any other word may be a verb or a value, so the folder counts too.
-    let paths: Vec<&Text> = words.iter().filter(|word| crate::call::path::may_leave(word)).collect();
+    let paths: Vec<&Text> = words.iter().filter(|word| path::may_leave(word)).collect();
     if paths.is_empty() || words.len() - paths.len() > 1 {
         rewrite(run, &[], "");
     }

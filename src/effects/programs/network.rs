@@ -126,7 +126,8 @@ const CODE_HOST: Program = tool(
     "--help -R|--repo= --web!;
     reads: version help completion config/get config/list alias/list extension/list;
     fetches: status auth/token search repo/*/list,view project/*-list release/verify ruleset/check
-        pr,mr,issue,run,ci,repo,release,workflow,gist,label,cache,ruleset,secret,variable,project,auth,org,ssh-key,gpg-key/view,list,ls,diff,checks,status,watch,trace
+        pr,mr,issue,run,ci,repo,release,workflow,gist,auth/view,list,ls,diff,checks,status,watch,trace
+        label,cache,ruleset,secret,variable,project,org,ssh-key,gpg-key/view,list,ls
         -q|--jq= -t|--template= --json= -S|--search=;
     installs ./: */checkout */co co */download repo/sync -D|--dir=@ -O|--output=>>;
     creates: */clone;

@@ -71,14 +71,15 @@ pub const ROWS: &[Program] = &[
     })
     .examples(&[
         "pnpm why a => reads",
-        "pnpm -r add a => network, changes ., may write package.json, may write pnpm-lock.yaml, may write node_modules",
+        "pnpm -r add a => network, changes ., may write package.json, may write pnpm-lock.yaml, \
+         may write node_modules",
         "pnpm test => unknown",
         "pnpm format => unknown, changes ., may write …",
     ]),
-    Program { names: "yarn", ..YARN }
-    .examples(&[
+    Program { names: "yarn", ..YARN }.examples(&[
         "yarn why a => reads",
-        "yarn --cwd a => network, changes a, may write a/package.json, may write a/yarn.lock, may write a/node_modules",
+        "yarn --cwd a => network, changes a, may write a/package.json, may write a/yarn.lock, \
+         may write a/node_modules",
         "yarn test => unknown",
     ]),
     tool(
@@ -102,13 +103,18 @@ pub const ROWS: &[Program] = &[
             super::interpreters::follow_javascript(run, script);
         }
     })
-    .examples(&["bun pm ls => reads", "bun test => unknown", "bun -e 1 => reads", "bun -e 'Bun.$`a`' => unknown"]),
+    .examples(&[
+        "bun pm ls => reads",
+        "bun test => unknown",
+        "bun -e 1 => reads",
+        "bun -e 'Bun.$`a`' => unknown",
+    ]),
     plain("npx bunx pnpx uvx", "-p|--package|--from|--with|--python= -c|--call=", |run, args| {
         run.effect(Effect::Network);
         super::verbs::start_package(run, args.rest);
     })
     .leading()
-        .examples(&["npx -y prettier@3 --write a => network, unknown, writes a, may write a/…"]),
+    .examples(&["npx -y prettier@3 --write a => network, unknown, writes a, may write a/…"]),
     tool(
         "pip pip3",
         "--help -q|--quiet -v|--verbose -V --no-color --disable-pip-version-check --isolated --no-cache-dir
@@ -127,7 +133,11 @@ pub const ROWS: &[Program] = &[
             run.effect(Effect::Network);
         }
     })
-    .examples(&["pip list => reads", "PIP_LOG=a pip list => unknown, writes a", "pip -q install a => network, alters"]),
+    .examples(&[
+        "pip list => reads",
+        "PIP_LOG=a pip list => unknown, writes a",
+        "pip -q install a => network, alters",
+    ]),
     tool(
         "uv",
         "--help --directory|--project=@ -q|--quiet -v|--verbose -V --offline -n|--no-cache --color=
@@ -149,7 +159,12 @@ pub const ROWS: &[Program] = &[
         sends: publish self/* tool/* python/*;
         alters: cache/*",
     )
-    .examples(&["uv pip list => reads", "uv tree --frozen => reads", "uv tree => changes ., may write uv.lock", "uv run rm a => unknown, writes a"]),
+    .examples(&[
+        "uv pip list => reads",
+        "uv tree --frozen => reads",
+        "uv tree => changes ., may write uv.lock",
+        "uv run rm a => unknown, writes a",
+    ]),
     tool(
         "poetry pipenv pdm pipx hatch",
         "--help -C|--directory=@ -q|--quiet -v|--verbose -V -n|--no-interaction --no-ansi;

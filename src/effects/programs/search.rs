@@ -91,7 +91,7 @@ fn search(run: &mut Run, args: &Args) {
     let names = names(args);
     let text = if lists_files || args.has_any(&["-l", "--files-without-match"]) || (is_grep && args.has("-L"))
     {
-        // A type stands for more suffixes than its first, and a file that is named is searched whatever its name.
+        // Each program has its own idea of the suffixes that a type stands for.
         let is_wider = args
             .options
             .iter()

@@ -5,6 +5,7 @@ use super::roles::{
 };
 use super::{Args, Program, Run, guarded, plain};
 use crate::call::{Effect, Hole, Text, path};
+use crate::effects::scope::is_number;
 
 pub const ROWS: &[Program] = &[
     plain(
@@ -18,11 +19,13 @@ pub const ROWS: &[Program] = &[
     )
     .examples(&["df -h => reads"]),
     plain("nm", "--plugin=!", only_reads).examples(&["nm -C a => reads", "nm --plugin a b => unknown"]),
-    guarded("pmap", "-x -X -d -q -p -n|--create-rc*^ -N|--create-rc-to=>", only_reads).examples(&["pmap -x 1 => reads"]),
+    guarded("pmap", "-x -X -d -q -p -n|--create-rc*^ -N|--create-rc-to=>", only_reads)
+        .examples(&["pmap -x 1 => reads"]),
     plain("lsof", "-D=!", only_reads).examples(&["lsof -i :80 => reads"]),
     plain("which whoami realpath readlink", "", names_path).examples(&["rm $(readlink -f a) => writes /…"]),
     plain("dirname basename", "-s|--suffix=", path_part).examples(&["rm $(dirname a/b)/c => writes a/c"]),
-    plain("nproc pidof", "", |run, _| run.print(line_of(Hole::Number))).examples(&["sort --parallel $(nproc) => reads"]),
+    plain("nproc pidof", "", |run, _| run.print(line_of(Hole::Number)))
+        .examples(&["sort --parallel $(nproc) => reads"]),
     plain("pgrep", "-f -x -n -o -u= --signal=!", |run, args| {
         if args.unknown.is_none() {
             prints_names(run, args)
@@ -46,12 +49,17 @@ pub const ROWS: &[Program] = &[
         date,
     )
     .examples(&["date +%F => reads", "date 01010000 => alters"]),
-    guarded("hostname", "-s|--short -f|--fqdn|--long -d|--domain -i|--ip-address -I|--all-ip-addresses
-        -A|--all-fqdns -a|--alias -F|--file=*^", |run, args| {
-        if args.operands.is_empty() { prints_names(run, args) } else { changes_elsewhere(run, args) }
-    })
+    guarded(
+        "hostname",
+        "-s|--short -f|--fqdn|--long -d|--domain -i|--ip-address -I|--all-ip-addresses
+        -A|--all-fqdns -a|--alias -F|--file=*^",
+        |run, args| {
+            if args.operands.is_empty() { prints_names(run, args) } else { changes_elsewhere(run, args) }
+        },
+    )
     .examples(&["hostname -s => reads", "hostname a => alters"]),
-    guarded("man apropos whatis", "-k -f -w -a -s=", only_reads).examples(&["man 1 ls => reads", "man -P a ls => unknown"]),
+    guarded("man apropos whatis", "-k -f -w -a -s=", only_reads)
+        .examples(&["man 1 ls => reads", "man -P a ls => unknown"]),
     guarded(
         "objdump",
         "-d -D|--disassemble-all -h|--section-headers|--headers -t|--syms -T|--dynamic-syms -x|--all-headers
@@ -62,28 +70,44 @@ pub const ROWS: &[Program] = &[
         only_reads,
     )
     .examples(&["objdump -d a => reads"]),
-    guarded("cloc scc", "--by-file --json --csv --quiet --exclude-dir= --include-lang= --out|--output|-o=>", only_reads)
-        .examples(&["cloc src => reads"]),
-    guarded("ss", "-l|--listening -t|--tcp -u|--udp -n|--numeric -p|--processes -a|--all -x|--unix
+    guarded(
+        "cloc scc",
+        "--by-file --json --csv --quiet --exclude-dir= --include-lang= --out|--output|-o=>",
+        only_reads,
+    )
+    .examples(&["cloc src => reads"]),
+    guarded(
+        "ss",
+        "-l|--listening -t|--tcp -u|--udp -n|--numeric -p|--processes -a|--all -x|--unix
         -s|--summary -e|--extended -H|--no-header -i|--info -m|--memory -o|--options -r|--resolve -w -O -4
-        -6 -K|--kill*^ -D|--diag=>>", only_reads)
-        .examples(&["ss -ltnp => reads", "ss -K => alters"]),
+        -6 -K|--kill*^ -D|--diag=>>",
+        only_reads,
+    )
+    .examples(&["ss -ltnp => reads", "ss -K => alters"]),
     guarded("top", "-b -n= -l= -o= -p= -d= -u= -c -H", only_reads).examples(&["top -bn1 => reads"]),
-    guarded("dmesg", "-T|--ctime -H|--human -k|--kernel -x|--decode -t -e -r -w|--follow -L|--color?
-        -J|--json -l|--level= -P|--nopager --since= -c|-C|--clear*^", only_reads)
-        .examples(&["dmesg -T => reads"]),
+    guarded(
+        "dmesg",
+        "-T|--ctime -H|--human -k|--kernel -x|--decode -t -e -r -w|--follow -L|--color?
+        -J|--json -l|--level= -P|--nopager --since= -c|-C|--clear*^",
+        only_reads,
+    )
+    .examples(&["dmesg -T => reads"]),
     guarded("ldconfig", "-p|--print-cache", |run, args| {
         if !args.has("-p") {
             changes_elsewhere(run, args)
         }
     })
     .examples(&["ldconfig -p => reads", "ldconfig => alters"]),
-    guarded("gpg gpg2", "-k|-K|--list-keys|--list-secret-keys|--fingerprint|--verify --keyid-format=
-        --with-colons", |run, args| {
-        if !args.has("-k") {
-            unknown(run, args)
-        }
-    })
+    guarded(
+        "gpg gpg2",
+        "-k|-K|--list-keys|--list-secret-keys|--fingerprint|--verify --keyid-format=
+        --with-colons",
+        |run, args| {
+            if !args.has("-k") {
+                unknown(run, args)
+            }
+        },
+    )
     .examples(&["gpg --list-keys => reads", "gpg a => unknown"]),
     guarded("lspci", "-v -n -k -t -m -s= -d=", only_reads).examples(&["lspci -nn => reads"]),
     guarded("nvidia-smi", "-L -q -i= -d= --query-gpu= --query-compute-apps= --format=", |run, args| {
@@ -95,12 +119,16 @@ pub const ROWS: &[Program] = &[
     guarded("mount", "-l|--show-labels -t|--types= -v -a|--all*^ -o|--options=*^", lists_or_sets)
         .examples(&["mount -t ext4 => reads", "mount a b => alters"]),
     guarded("swapon", "-s|--summary --show? -a*^", lists_or_sets).examples(&["swapon --show => reads"]),
-    guarded("sysctl", "-n|--values -a|-A|--all -e -N|--names -q -d -h -r|--pattern=
-        -w|-p|--write|--load|--system*^", |run, args| {
-        if args.operands.iter().any(|name| name.literal().is_none_or(|name| name.contains('='))) {
-            changes_elsewhere(run, args)
-        }
-    })
+    guarded(
+        "sysctl",
+        "-n|--values -a|-A|--all -e -N|--names -q -d -h -r|--pattern=
+        -w|-p|--write|--load|--system*^",
+        |run, args| {
+            if args.operands.iter().any(|name| name.literal().is_none_or(|name| name.contains('='))) {
+                changes_elsewhere(run, args)
+            }
+        },
+    )
     .examples(&["sysctl -n a => reads", "sysctl a=1 => alters"]),
     guarded("xattr", "-l -p -r -x -w|-d|-c", |run, args| {
         args.operands.iter().filter(|_| args.has("-w")).for_each(|file| run.write_tree(file))
@@ -114,14 +142,17 @@ pub const ROWS: &[Program] = &[
     )
     .examples(&["umount a => alters"]),
     // Ending a process that a test started is part of running it.
-    plain("kill pkill killall", "", |run, args| {
-        let only_asks = matches!(args.all, [option, ids @ ..] if matches!(option.as_str(), "-0" | "-l") && ids.iter().all(|id| crate::effects::scope::is_number(id)));
-        if !only_asks || run.program() != "kill" {
-            unknown(run, args)
-        }
-    })
-    .examples(&["kill -0 7 => reads", "kill 7 => unknown"]),
+    plain("kill pkill killall", "", kill).examples(&["kill -0 7 => reads", "kill 7 => unknown"]),
 ];
+
+fn kill(run: &mut Run, args: &Args) {
+    let only_asks = args.all.split_first().is_some_and(|(option, ids)| {
+        matches!(option.as_str(), "-0" | "-l") && ids.iter().all(|id| is_number(id))
+    });
+    if !only_asks || run.program() != "kill" {
+        unknown(run, args)
+    }
+}
 
 fn names_path(run: &mut Run, args: &Args) {
     match args.all {
@@ -145,7 +176,7 @@ fn path_part(run: &mut Run, args: &Args) {
 }
 
 fn seq(run: &mut Run, args: &Args) {
-    if args.all.iter().all(|bound| crate::effects::scope::is_number(bound)) {
+    if args.all.iter().all(|bound| is_number(bound)) {
         run.print(Text::marked(line_of(Hole::Number).repeat(2)));
     }
 }

@@ -20,7 +20,7 @@
 //! |---|---|
 //! | `reads`, `fetches` | changes nothing; `fetches` uses the network |
 //! | `resolves` | reads, and writes Cargo's lock file if that is out of date |
-//! | `edits`, `installs` | changes the folder that it works in, and the rule's files; `installs` uses the network |
+//! | `edits`, `installs` | changes its folder and the rule's files; `installs` uses the network |
 //! | `creates` | fills the folder that it names, or else the one that it works in |
 //! | `formats` | rewrites its operands, or all files that have the rule's suffixes |
 //! | `alters`, `sends` | changes something elsewhere; `sends` uses the network |
@@ -81,9 +81,7 @@ fn matched(verb: &str, operands: &[&Text]) -> Option<usize> {
 fn may_start_with(verb: &str, letter: u8) -> bool {
     match verb.as_bytes() {
         [b'-', ..] | [] => false,
-        [first, rest @ ..] => {
-            first.eq_ignore_ascii_case(&letter) || *first == b'*' || rest.iter().any(|&byte| byte == b',')
-        }
+        [first, rest @ ..] => first.eq_ignore_ascii_case(&letter) || *first == b'*' || rest.contains(&b','),
     }
 }
 

@@ -39,7 +39,6 @@ pub fn bounds(words: &[Text], root: &str) -> Bounds {
             && has_action
             && tests.len() + 1 == terms.len()
         {
-            let is_folder_test = |term: &[Text]| matches!(term, [test, kind] if test.as_str() == "-type" && kind.as_str() == "d");
             if let [only] = tests.iter().filter(|term| !is_folder_test(term)).collect::<Vec<_>>()[..]
                 && prunes
                 && acting.is_empty()
@@ -56,6 +55,10 @@ pub fn bounds(words: &[Text], root: &str) -> Bounds {
         pruned.append(&mut only.spared);
     }
     Bounds { is_named: acting.iter().all(|bounds| bounds.is_named), spared: pruned }
+}
+
+fn is_folder_test(term: &[Text]) -> bool {
+    matches!(term, [test, kind] if test.as_str() == "-type" && kind.as_str() == "d")
 }
 
 fn is_not(word: &Text) -> bool {

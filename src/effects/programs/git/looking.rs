@@ -27,26 +27,29 @@ pub const HISTORY: &str = "--stat? --oneline -# --name-only --name-status --form
     -F|--fixed-strings -P|--perl-regexp --all-match --invert-grep --pickaxe-regex --pickaxe-all
     -g|--walk-reflogs --relative-date --notes? --no-notes --full-diff --stdin --use-mailmap|--mailmap
     --encoding= --expand-tabs? --show-signature --merge --ours --theirs --base --reflog --timestamp
-    --include-untracked --disk-usage --show-notes? --no-expand-tabs --no-mailmap --log-size --decorate-refs=
-    --decorate-refs-exclude= --clear-decorations --since-as-filter= --no-min-parents --no-max-parents --dense
-    --sparse --show-pulls --remove-empty --do-walk --basic-regexp --no-diff-merges --combined-all-paths --dd
-    --show-linear-break? --no-indent-heuristic --indent-heuristic --anchored= --default-prefix --no-relative
-    --no-color-moved --ws-error-highlight= --ignore-matching-lines= --find-object= --irreversible-delete|-D
-    --break-rewrites? --dirstat-by-file? --cumulative --stat-graph-width= --skip-to= --rotate-to= --header
+    --include-untracked --disk-usage --show-notes? --no-expand-tabs --no-mailmap --log-size
+    --decorate-refs= --decorate-refs-exclude= --clear-decorations --since-as-filter= --no-min-parents
+    --no-max-parents --dense --sparse --show-pulls --remove-empty --do-walk --basic-regexp
+    --no-diff-merges --combined-all-paths --dd --show-linear-break? --no-indent-heuristic
+    --indent-heuristic --anchored= --default-prefix --no-relative --no-color-moved --ws-error-highlight=
+    --ignore-matching-lines= --find-object= --irreversible-delete|-D --break-rewrites?
+    --dirstat-by-file? --cumulative --stat-graph-width= --skip-to= --rotate-to= --header
     --no-object-names --missing= --filter= --bisect --creation-factor= --no-dual-color --only-untracked
-    --grep-reflog= --exclude-first-parent-only --single-worktree --ignore-missing -X? --no-color-moved-ws
-    --no-show-signature --no-graph --no-follow --always --output=> --ext-diff! --remerge-diff!";
+    --grep-reflog= --exclude-first-parent-only --single-worktree --ignore-missing -X?
+    --no-color-moved-ws --no-show-signature --no-graph --no-follow --always --output=> --ext-diff!
+    --remerge-diff!";
 
 pub const ROWS: &[Program] = &[
-    guarded("diff show log whatchanged diff-tree diff-index diff-files range-diff", HISTORY, history).examples(&[
-        "git log -1 --show-notes => reads",
-        "git diff --output=- => writes -",
-        "git log --ext-diff => unknown",
-    ]),
+    guarded("diff show log whatchanged diff-tree diff-index diff-files range-diff", HISTORY, history)
+        .examples(&[
+            "git log -1 --show-notes => reads",
+            "git diff --output=- => writes -",
+            "git log --ext-diff => unknown",
+        ]),
     plain(
-        "status ls-tree check-ignore check-attr check-ref-format check-mailmap show-ref show-branch name-rev
-        cherry count-objects var version patch-id verify-pack stripspace verify-commit verify-tag
-        get-tar-commit-id show-index column",
+        "status ls-tree check-ignore check-attr check-ref-format check-mailmap show-ref show-branch
+        name-rev cherry count-objects var version patch-id verify-pack stripspace verify-commit
+        verify-tag get-tar-commit-id show-index column",
         "",
         only_reads,
     )
@@ -56,10 +59,14 @@ pub const ROWS: &[Program] = &[
     plain("merge-base describe", "", prints_names).examples(&["git diff $(git merge-base a b) => reads"]),
     plain(
         "ls-files",
-        "-z -c|--cached -o|--others -m|--modified -d|--deleted --exclude-standard --full-name -x|--exclude=",
+        "-z -c|--cached -o|--others -m|--modified -d|--deleted --exclude-standard --full-name
+        -x|--exclude=",
         ls_files,
     )
-    .examples(&["git ls-files src | xargs rm => writes src/…", "git ls-files '*.c' | xargs rm => writes …/*.c"]),
+    .examples(&[
+        "git ls-files src | xargs rm => writes src/…",
+        "git ls-files '*.c' | xargs rm => writes …/*.c",
+    ]),
     guarded("rev-list", HISTORY, |run, args| {
         if !args.has_any(&["--format", "--pretty", "--oneline"]) {
             prints_names(run, args)
@@ -75,12 +82,17 @@ pub const ROWS: &[Program] = &[
         --no-track|--create-reflog*",
         lists_or_creates,
     )
-    .examples(&["git branch --list 'a*' => reads", "git branch a => changes .", "git branch -l -d a => changes ."]),
+    .examples(&[
+        "git branch --list 'a*' => reads",
+        "git branch a => changes .",
+        "git branch -l -d a => changes .",
+    ]),
     guarded(
         "tag",
-        "-l|--list|-v|--verify -n? --contains --no-contains --merged --no-merged --points-at --sort= --format=
-        --color? --column? --no-column -i|--ignore-case --omit-empty -d|--delete* -a|--annotate* -s|--sign*
-        -f|--force* -m|--message=* -F|--file=* -u|--local-user=* -e|--edit|--no-sign*",
+        "-l|--list|-v|--verify -n? --contains --no-contains --merged --no-merged --points-at --sort=
+        --format= --color? --column? --no-column -i|--ignore-case --omit-empty -d|--delete*
+        -a|--annotate* -s|--sign* -f|--force* -m|--message=* -F|--file=* -u|--local-user=*
+        -e|--edit|--no-sign*",
         lists_or_creates,
     )
     .examples(&["git tag --points-at HEAD => reads", "git tag a => changes ."]),
@@ -104,20 +116,21 @@ pub const ROWS: &[Program] = &[
     guarded(
         "blame annotate",
         "-L= -w -s -e|--show-email -l -t -n|--show-number -f|--show-name -p|--porcelain --line-porcelain
-        -M? -C? -c -b --root --date= --abbrev? --since= --reverse --first-parent --ignore-rev= --show-stats
-        --ignore-revs-file= --color-lines --color-by-age --incremental --score-debug --minimal --contents= -S=
-        --encoding= --progress --no-progress",
+        -M? -C? -c -b --root --date= --abbrev? --since= --reverse --first-parent --ignore-rev=
+        --show-stats --ignore-revs-file= --color-lines --color-by-age --incremental --score-debug
+        --minimal --contents= -S= --encoding= --progress --no-progress",
         only_reads,
     )
     .examples(&["git blame --show-stats a => reads"]),
-    raw("shortlog", |run, args| {
-        const OPTIONS: Program = guarded("", "-s|--summary -n|--numbered -e|--email -c|--committer -w? --group=", only_reads);
-        OPTIONS.follow_with(run, args.all, HISTORY)
-    })
-    .examples(&["git shortlog -sn --grep=a HEAD => reads", "git shortlog -n --output=a => writes a"]),
-    guarded("cat-file", "-p -t -s -e -z -Z --batch? --batch-check? --batch-all-objects --buffer --unordered
-        --textconv --follow-symlinks --path=", only_reads)
-        .examples(&["git cat-file -p HEAD => reads"]),
+    raw("shortlog", |run, args| SHORTLOG.follow_with(run, args.all, HISTORY))
+        .examples(&["git shortlog -sn --grep=a HEAD => reads", "git shortlog -n --output=a => writes a"]),
+    guarded(
+        "cat-file",
+        "-p -t -s -e -z -Z --batch? --batch-check? --batch-all-objects --buffer --unordered
+        --textconv --follow-symlinks --path=",
+        only_reads,
+    )
+    .examples(&["git cat-file -p HEAD => reads"]),
     guarded(
         "config",
         "--get --get-all --get-regexp --get-urlmatch -l|--list --local --global --system --worktree
@@ -132,36 +145,51 @@ pub const ROWS: &[Program] = &[
         "git config --global --unset a.b => alters",
         "git config -f a b.c d => writes a",
     ]),
-    guarded("reflog", HISTORY, reflog).examples(&["git reflog -3 => reads", "git reflog expire --all => changes ."]),
+    guarded("reflog", HISTORY, reflog)
+        .examples(&["git reflog -3 => reads", "git reflog expire --all => changes ."]),
     guarded("symbolic-ref", "--short -q|--quiet --no-recurse -d|--delete* -m=*", |run, args| {
         if may_exceed(args, 1) { run.change_here() } else { prints_names(run, args) }
     })
     .examples(&["git symbolic-ref HEAD => reads", "git symbolic-ref HEAD a => changes ."]),
-    guarded("hash-object", "-t= --stdin --stdin-paths --no-filters -w*", prints_names).examples(&["git hash-object -w a => changes ."]),
+    guarded("hash-object", "-t= --stdin --stdin-paths --no-filters -w*", prints_names)
+        .examples(&["git hash-object -w a => changes ."]),
     guarded(
         "fsck",
-        "--full --strict --unreachable --dangling --no-dangling --no-reflogs --no-progress --connectivity-only
-        --name-objects --root --tags --cache --verbose --lost-found*",
+        "--full --strict --unreachable --dangling --no-dangling --no-reflogs --no-progress
+        --connectivity-only --name-objects --root --tags --cache --verbose --lost-found*",
         only_reads,
     )
     .examples(&["git fsck --lost-found => changes ."]),
-    guarded("archive", "--format= --prefix= -l|--list -v -o|--output=>", only_reads).examples(&["git archive -o - HEAD => writes -"]),
-    guarded("help", "-a|--all -g|--guides -c|--config -m|--man", only_reads).examples(&["git help -w log => unknown"]),
-    guarded("ls-remote", "-h|--heads|--branches -t|--tags --refs --symref -q|--quiet --exit-code --get-url
-        --sort=", fetches)
-        .examples(&["git ls-remote => network", "git ls-remote --upload-pack=a => network, unknown"]),
+    guarded("archive", "--format= --prefix= -l|--list -v -o|--output=>", only_reads)
+        .examples(&["git archive -o - HEAD => writes -"]),
+    guarded("help", "-a|--all -g|--guides -c|--config -m|--man", only_reads)
+        .examples(&["git help -w log => unknown"]),
+    guarded(
+        "ls-remote",
+        "-h|--heads|--branches -t|--tags --refs --symref -q|--quiet --exit-code --get-url
+        --sort=",
+        fetches,
+    )
+    .examples(&["git ls-remote => network", "git ls-remote --upload-pack=a => network, unknown"]),
     // With two commits it stores the merged tree, which nothing refers to.
-    guarded("merge-tree", "--write-tree --name-only --no-messages --messages --merge-base= -z", |run, args| {
-        if args.operands.len() != 3 || may_exceed(args, 3) || !args.options.is_empty() {
-            run.effect(Effect::Refresh)
-        }
-    })
+    guarded(
+        "merge-tree",
+        "--write-tree --name-only --no-messages --messages --merge-base= -z",
+        |run, args| {
+            if args.operands.len() != 3 || may_exceed(args, 3) || !args.options.is_empty() {
+                run.effect(Effect::Refresh)
+            }
+        },
+    )
     .examples(&["git merge-tree a b c => reads", "git merge-tree a b => refreshes"]),
     guarded("interpret-trailers", "--parse --only-trailers --only-input --unfold --in-place", |run, args| {
         args.operands.iter().filter(|_| args.has("--in-place")).for_each(|file| run.edit(file))
     })
     .examples(&["git interpret-trailers --in-place a => writes a"]),
 ];
+
+const SHORTLOG: Program =
+    guarded("", "-s|--summary -n|--numbered -e|--email -c|--committer -w? --group=", only_reads);
 
 fn history(run: &mut Run, args: &Args) {
     let is_hashes = args

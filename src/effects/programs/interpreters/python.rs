@@ -40,6 +40,8 @@ const ATTRIBUTES: &str = "load loads dump dumps safe_load JSONDecodeError stdin 
     reader DictReader dedent indent pprint b64decode b64encode md5 sha1 sha256 hexdigest hex machine
     python_version";
 
+const OF_PATHS: &str = "join exists isfile isdir getsize basename dirname abspath splitext expanduser";
+
 /// The builtins and keywords through which a script could reach anything else.
 const ESCAPES: &str =
     "eval exec compile getattr setattr delattr globals locals vars breakpoint help input license
@@ -63,7 +65,7 @@ pub fn read(script: &str) -> Option<Behaviour> {
                 ([.., Mark('.')], "replace") => !has_paths,
                 // `sys.path` is a list, which decides what is imported.
                 ([.., Mark('.')], "path") => {
-                    matches!(after, [Mark('.'), Name(next), ..] if is_among("join exists isfile isdir getsize basename dirname abspath splitext expanduser", next))
+                    matches!(after, [Mark('.'), Name(next), ..] if is_among(OF_PATHS, next))
                 }
                 ([.., Mark('.')], _) => is_among(ATTRIBUTES, name),
                 // A line may break anywhere inside brackets.
@@ -117,7 +119,12 @@ fn written<'t, 'a>(
     name: &str,
     after: &'t [Token<'a>],
 ) -> Option<(&'t [Token<'a>], Touch)> {
-    let is_writing_mode = |argument: &&[Token]| matches!(argument, [Text(mode)] | [Name("mode"), Mark('='), Text(mode)] if mode.len() < 4 && mode.contains(['w', 'a', 'x', '+']));
+    let is_writing_mode = |argument: &&[Token]| match argument {
+        [Text(mode)] | [Name("mode"), Mark('='), Text(mode)] => {
+            mode.len() < 4 && mode.contains(['w', 'a', 'x', '+'])
+        }
+        _ => false,
+    };
     let argument = |place: usize| arguments(after)?.get(place).copied();
     match (before, name) {
         (
