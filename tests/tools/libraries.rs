@@ -34,7 +34,9 @@ fn lists(entry: &str, name: &str, line: usize) -> Option<bool> {
 fn share_found(project: &Project, expected: &Expected) -> f64 {
     let (mut total, mut missed, mut file_bytes, mut outline_bytes) = (0, 0, 0, 0);
     for (file, declarations) in expected.iter().filter(|(_, declarations)| !declarations.is_empty()) {
-        let outline = project.all_pages(&format!("outline {}", shell_words::quote(file)));
+        // Files outside the project are not read.
+        let copy = format!("copy.{}", file.rsplit('.').next().unwrap());
+        let outline = project.write(&copy, fs::read(file).unwrap()).all_pages(&format!("outline {copy}"));
         file_bytes += fs::metadata(file).unwrap().len() as usize;
         outline_bytes += outline.len();
         total += declarations.len();
