@@ -4,7 +4,7 @@ use anstyle::AnsiColor;
 use anyhow::Result;
 
 use super::Status;
-use super::install::{print_row, print_title};
+use super::install::{row, title_line};
 use crate::host::Host;
 use crate::setup::Machine;
 use crate::setup::doctor::{self, Finding};
@@ -25,7 +25,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Status> {
     let mut has_fault = false;
     for (title, findings) in doctor::examine(&Machine::find()?, &arguments.host) {
-        print_title(title);
+        anstream::print!("{}", title_line(title));
         for finding in findings {
             has_fault |= matches!(finding, Finding::Fault { .. });
             let (label, colour, text) = match finding {
@@ -35,7 +35,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
                 }
                 Finding::Fault { what, fix } => ("fault", AnsiColor::Red, format!("{what}\nfix: {fix}")),
             };
-            print_row(label, colour.on_default(), &text);
+            anstream::print!("{}", row(label, colour.on_default(), &text));
         }
     }
     Ok(has_fault.into())

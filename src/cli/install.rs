@@ -7,7 +7,7 @@ use super::Status;
 use crate::NAME;
 use crate::host::Host;
 use crate::setup::editor::{Action, Editor, Step};
-use crate::setup::{self, Machine, Scope, Target, toolset};
+use crate::setup::{self, Extras, Machine, Scope, Target, toolset};
 use crate::terminal::printable_lines;
 
 #[derive(clap::Args)]
@@ -17,16 +17,20 @@ Examples:
   aowlcode-mode install --host codex      one agent
   aowlcode-mode install --project         this project's shared settings
   aowlcode-mode install --no-allow-tools  keep the prompt for the read commands
+  aowlcode-mode install --status-line     also show the modes in Claude Code
   aowlcode-mode install --dry-run         show the changes and make none")]
 pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
-    /// Add no permission rules for search, symbols, outline and show
+    /// Add no permission rules for search, symbols, outline and show, and take back any that were added
     #[arg(long)]
     no_allow_tools: bool,
     /// The default
     #[arg(long, hide = true, conflicts_with = "no_allow_tools")]
     allow_tools: bool,
+    /// Show the lock and the work mode in Claude Code's status line, unless you have one
+    #[arg(long, conflicts_with = "project")]
+    status_line: bool,
 }
 
 #[derive(clap::Args)]
@@ -50,10 +54,9 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         "found no agent on this machine; name one, as in `{NAME} install --host claude`"
     );
     let mut report = arguments.selection.report(&machine);
+    let extras = Extras { allows_tools: !arguments.no_allow_tools, status_line: arguments.status_line };
     for target in &targets {
-        report.section(target.profile().title, |editor| {
-            setup::install(editor, target, !arguments.no_allow_tools)
-        });
+        report.section(target.profile().title, |editor| setup::install(editor, target, extras));
     }
     if report.failures < targets.len() {
         report.section("Toolset", toolset::choose);
@@ -73,7 +76,14 @@ impl Selection {
     }
 
     pub fn report<'a>(&self, machine: &'a Machine) -> Report<'a> {
-        Report { editor: Editor::new(machine, self.dry_run), dry_run: self.dry_run, changes: 0, failures: 0 }
+        Report {
+            editor: Editor::new(machine, self.dry_run),
+            dry_run: self.dry_run,
+            changes: 0,
+            failures: 0,
+            text: String::new(),
+            errors: String::new(),
+        }
     }
 }
 
@@ -82,25 +92,28 @@ pub struct Report<'a> {
     pub failures: usize,
     changes: usize,
     dry_run: bool,
+    /// Printed last, so that output that cannot be written never stops the work halfway.
+    text: String,
+    errors: String,
 }
 
 impl Report<'_> {
-    /// Does one host's work and prints it. A failure does not keep the other hosts from their turn.
+    /// Does one host's work and reports it. A failure does not keep the other hosts from their turn.
     pub fn section(&mut self, title: &str, work: impl FnOnce(&mut Editor) -> Result<()>) {
         let outcome = work(&mut self.editor);
         self.editor.save_receipt();
         let steps = std::mem::take(&mut self.editor.steps);
         if !steps.is_empty() {
-            print_title(title);
+            self.text += &title_line(title);
         }
         for step in steps {
             match step {
-                Step::Note(text) => print_row("note", AnsiColor::Yellow.on_default(), &text),
+                Step::Note(text) => self.text += &row("note", AnsiColor::Yellow.on_default(), &text),
                 Step::Changed { action, path, what } => {
                     let is_change = action != Action::Keep;
                     self.changes += usize::from(is_change);
                     let style = if is_change { AnsiColor::Green.on_default() } else { Style::new() };
-                    print_row(
+                    self.text += &row(
                         self.verb(action),
                         style,
                         &format!("{}\n{what}", self.editor.machine.show(&path)),
@@ -110,13 +123,17 @@ impl Report<'_> {
         }
         if let Err(error) = outcome {
             self.failures += 1;
-            anstream::eprint!("{}", printable_lines(&format!("{NAME}: {title}: {error:#}")));
+            self.errors += &printable_lines(&format!("{NAME}: {title}: {error:#}"));
         }
     }
 
     pub fn finish(self, after_changes: &str) -> Status {
+        anstream::print!("{}", self.text);
         match (self.failures, self.changes) {
-            (1.., _) => return 2,
+            (1.., _) => {
+                anstream::eprint!("{}", self.errors);
+                return 2;
+            }
             (_, 0) => anstream::println!("Nothing to change."),
             _ if self.dry_run => anstream::println!("This was a dry run: nothing was written."),
             _ => anstream::println!("{after_changes}"),
@@ -135,14 +152,14 @@ impl Report<'_> {
     }
 }
 
-pub fn print_title(title: &str) {
+pub fn title_line(title: &str) -> String {
     let bold = Style::new().bold();
-    anstream::println!("{bold}{title}{bold:#}");
+    format!("{bold}{title}{bold:#}\n")
 }
 
-/// Prints a label and a text whose later lines stay in the text's column.
-pub fn print_row(label: &str, style: Style, text: &str) {
+/// A label and a text whose later lines stay in the text's column.
+pub fn row(label: &str, style: Style, text: &str) -> String {
     const WIDTH: usize = 12;
     let text = printable_lines(text).trim_end().replace('\n', &format!("\n{:WIDTH$}  ", ""));
-    anstream::println!("{style}{label:>WIDTH$}{style:#}  {text}");
+    format!("{style}{label:>WIDTH$}{style:#}  {text}\n")
 }

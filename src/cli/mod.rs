@@ -16,6 +16,7 @@ mod symbols;
 mod uninstall;
 
 use std::ffi::OsString;
+use std::io::Write;
 
 use anyhow::Context as _;
 use clap::{Parser, Subcommand};
@@ -94,7 +95,26 @@ enum Command {
     Stats(stats::Arguments),
 }
 
+/// The printing macros panic when the disk is full. That is an error like any other.
+fn guard_output() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        let failure = panic.payload_as_str().and_then(|text| text.strip_prefix("failed printing to "));
+        let Some(failure) = failure else { return usual(panic) };
+        let _ = writeln!(std::io::stderr(), "{NAME}: cannot write to {failure}");
+        std::process::exit(2)
+    }));
+    // The next file to be opened would take the place of a closed stream, and what is printed to it.
+    #[cfg(unix)]
+    while let Some(null) =
+        std::fs::File::open("/dev/null").ok().filter(|null| std::os::fd::AsRawFd::as_raw_fd(null) <= 2)
+    {
+        std::mem::forget(null);
+    }
+}
+
 pub fn run(mut arguments: Vec<OsString>) -> Status {
+    guard_output();
     if let Some(subcommand) = arguments.get_mut(1).filter(|word| !word.as_encoded_bytes().starts_with(b"-")) {
         subcommand.make_ascii_lowercase();
     }

@@ -83,6 +83,10 @@ impl Context {
     pub fn configure(&mut self, care: Care, before_project: impl FnOnce(&Self)) {
         self.settings = Settings::default();
         self.settings.lock.limits_only_nif = self.lock.limits_only_nif;
+        if self.session.lacks_server {
+            self.settings.toolset = crate::advice::Toolset::BuiltIn;
+            self.settings.lock.layout.languages = crate::language::Language::ALL.into();
+        }
         self.add_file(Owner::User, care);
         self.limits.mode = limits::mode(&self.settings, &self.session);
         self.limits.landmarks = limits::marks(&self.settings, &self.session);

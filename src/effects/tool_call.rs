@@ -8,7 +8,11 @@ use crate::call::{Hole, Scene, slash_arguments};
 
 /// The segments of a call, in the order in which they would start.
 pub fn segments(call: &Call, scene: &Scene, wrappers: &[Wrapper]) -> Vec<Segment> {
-    let target = |path: &str| Target::new(&scene.cwd, &Text::from(&*path::slashed(path)));
+    let target = |path: &str| {
+        let path = path::slashed(path);
+        let (folder, path) = scene.home.as_ref().zip(path.strip_prefix("~/")).unwrap_or((&scene.cwd, &path));
+        Target::new(folder, &Text::from(path))
+    };
     let reading = |kind, paths: &[String], names: &[String], query| Reading {
         kind,
         targets: paths.iter().map(|path| target(path)).collect(),

@@ -80,6 +80,9 @@ fn answer(context: &mut Context, payload: &Payload) {
 #[cold]
 #[inline(never)]
 fn between_calls(context: &mut Context, payload: &Payload) {
+    if matches!(payload.event, Event::SessionStart(_)) {
+        start::look_for_server(context);
+    }
     context.configure(Care::Thorough, |_| {});
     // The user sees no reply to some events, so notices wait for one of the others.
     let (reply, is_seen) = match &payload.event {

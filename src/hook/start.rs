@@ -1,17 +1,26 @@
 //! The start of a session: pin its mode, brief the agent, and tell the user what has ended with the last one.
 
+use std::path::Path;
 use std::time::Duration;
 
 use super::briefing;
 use super::notices::notice;
 use crate::context::Context;
+use crate::environment::variable;
 use crate::host::{Host, Payload, Reply, Start};
 use crate::policy::Mode;
+use crate::setup::toolset;
 use crate::store::session::{Damage, Session};
 use crate::{status, steer};
 
 /// A session that has been idle for longer is not taken for the one that was just left.
 const LONGEST_PAUSE: Duration = Duration::from_secs(3600);
+
+/// The plugin comes with no `install` to choose a toolset, and a tool call has no time to.
+pub fn look_for_server(context: &mut Context) {
+    context.session.lacks_server =
+        variable("CLAUDE_PLUGIN_ROOT").is_some() && toolset::suits_builtin(Path::new(&context.scene.project));
+}
 
 pub fn answer(context: &mut Context, payload: &Payload, start: Start) -> Option<Reply> {
     let (mut told, project) = (briefing::told_now(context, payload), context.scene.project.clone());
@@ -19,13 +28,13 @@ pub fn answer(context: &mut Context, payload: &Payload, start: Start) -> Option<
     let (mode, settings) = (&context.limits.mode, &context.settings);
     // A mode that a mistake has chosen is not pinned: the repaired config may name another.
     let is_meant = mode.base.is_some() && (!settings.modes.is_incomplete || settings.active_mode.is_some());
-    let floors = settings.floors.clone();
+    let (floors, lacks_server) = (settings.floors.clone(), context.session.lacks_server);
     let _ = steer::update(context, |session| {
         if is_meant && session.mode.is_none() && session.damage != Some(Damage::Lost) {
             (session.mode, session.floors) = (Some(told.mode.clone()), floors);
         }
         session.heard.take_if(|_| start != Start::Compact);
-        (session.told, session.project) = (Some(told), project);
+        (session.told, session.project, session.lacks_server) = (Some(told), project, lacks_server);
     });
     if let Some((state, id)) = context.folders.state.as_deref().zip(context.id.as_ref()) {
         Session::prune(state, id);

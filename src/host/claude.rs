@@ -1,7 +1,7 @@
 //! Claude Code.
 
 use super::lookup::Habits;
-use super::wiring::{Approval, Below, Wiring};
+use super::wiring::{Approval, Below, Switch, Wiring};
 use super::{Moment, Notices, Profile, Reply, Tool, Wire};
 
 pub const PROFILE: Profile = Profile {
@@ -69,13 +69,36 @@ pub const PROFILE: Profile = Profile {
     habits: Habits::USUAL,
     folder: ".claude",
     folder_variable: Some("CLAUDE_CONFIG_DIR"),
-    home_variable: None,
+    parent_variable: None,
     user_settings: "settings.json",
     project_settings: ".claude/settings.json",
     wiring: Wiring {
         exec_form: true,
         reads_byte_order_mark: true,
-        off_switch: Some(("/disableAllHooks", true)),
+        managed_folders: [
+            "/etc/claude-code",
+            "/Library/Application Support/ClaudeCode",
+            "C:/Program Files/ClaudeCode",
+        ],
+        layers: &[
+            (Below::HostFolder, "settings.json"),
+            (Below::Project, ".claude/settings.json"),
+            (Below::Project, ".claude/settings.local.json"),
+            (Below::Managed, "managed-settings.json"),
+            (Below::Managed, "managed-settings.d/*.json"),
+            (Below::Pushed, "remote-settings.json"),
+        ],
+        switches: &[
+            ("/disableAllHooks", Switch::Is(true)),
+            ("/allowManagedHooksOnly", Switch::ManagedOnlyForPluginsToo),
+            ("/strictPluginOnlyCustomization", Switch::ManagedOnly),
+        ],
+        command_plugin: &[
+            (".claude-plugin/plugin.json", "{ \"name\": \"aowlcode-mode\" }\n"),
+            ("hooks/hooks.json", "{ \"modules\": [\"./claude.ts\"] }\n"),
+            ("hooks/claude.ts", include_str!("../../hooks/claude.ts")),
+        ],
+        has_status_line: true,
         slash_command: Some(("commands/aowl-mode.md", include_str!("../../commands/aowl-mode.md"))),
         approval: Approval::SettingsRule,
         has_plugins: true,
@@ -83,6 +106,7 @@ pub const PROFILE: Profile = Profile {
             (Below::Home, ".claude.json"),
             (Below::HostFolder, ".claude.json"),
             (Below::Project, ".mcp.json"),
+            (Below::Managed, "managed-mcp.json"),
         ],
         ..Wiring::USUAL
     },

@@ -1,7 +1,7 @@
 //! Codex CLI. It reads and searches through the shell, and runs a call that the hook asks about.
 
 use super::lookup::Habits;
-use super::wiring::{Below, Wiring};
+use super::wiring::{Below, Switch, Wiring};
 use super::{Moment, Notices, Profile, Tool, Wire, claude};
 
 pub const PROFILE: Profile = Profile {
@@ -81,11 +81,25 @@ pub const PROFILE: Profile = Profile {
     habits: Habits::USUAL,
     folder: ".codex",
     folder_variable: Some("CODEX_HOME"),
-    home_variable: None,
+    parent_variable: None,
     user_settings: "hooks.json",
     project_settings: ".codex/hooks.json",
     wiring: Wiring {
         needs_trust: true,
+        managed_folders: ["/etc/codex", "/etc/codex", "C:/ProgramData/OpenAI/Codex"],
+        layers: &[
+            (Below::Managed, "config.toml"),
+            (Below::HostFolder, "config.toml"),
+            (Below::Project, ".codex/config.toml"),
+            (Below::Managed, "managed_config.toml"),
+            (Below::Managed, "requirements.toml"),
+        ],
+        switches: &[
+            ("/features/hooks", Switch::Is(false)),
+            ("/features/codex_hooks", Switch::Is(false)),
+            ("/allow_managed_hooks_only", Switch::ManagedOnly),
+            ("/hooks/state", Switch::DisablesEntry),
+        ],
         server_lists: &[(Below::HostFolder, "config.toml"), (Below::Project, ".codex/config.toml")],
         ..Wiring::USUAL
     },

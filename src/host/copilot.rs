@@ -2,7 +2,7 @@
 //! ones; top-level reply keys work under both.
 
 use super::lookup::Habits;
-use super::wiring::{Approval, Below, TimeoutUnit, Wiring};
+use super::wiring::{Approval, Below, Switch, TimeoutUnit, Wiring};
 use super::{Moment, Notices, Profile, Tool, Wire};
 
 pub const PROFILE: Profile = Profile {
@@ -84,14 +84,31 @@ pub const PROFILE: Profile = Profile {
     habits: Habits { numbers_lines: false, most_results: None, globs_from_cwd: true, ..Habits::USUAL },
     folder: ".copilot",
     folder_variable: Some("COPILOT_HOME"),
-    home_variable: None,
+    parent_variable: None,
     user_settings: "hooks/aowlcode-mode.json",
     project_settings: ".github/hooks/aowlcode-mode.json",
     wiring: Wiring {
         grouped: false,
         timeout: TimeoutUnit::NamedSeconds,
         empty_settings: "{\n  \"version\": 1\n}",
-        off_switch: Some(("/disableAllHooks", true)),
+        managed_folders: [
+            "/etc/github-copilot",
+            "/Library/Application Support/GitHubCopilot",
+            "C:/Program Files/GitHubCopilot",
+        ],
+        layers: &[
+            (Below::HostFolder, "settings.json"),
+            (Below::HostFolder, "hooks/aowlcode-mode.json"),
+            (Below::Project, ".github/hooks/aowlcode-mode.json"),
+            (Below::Project, ".github/copilot/settings.json"),
+            (Below::Project, ".github/copilot/settings.local.json"),
+            (Below::Managed, "managed-settings.json"),
+        ],
+        switches: &[
+            ("/disableAllHooks", Switch::Is(true)),
+            ("/allowManagedHooksOnly", Switch::ManagedOnly),
+            ("/strictPluginOnlyCustomization", Switch::ManagedOnly),
+        ],
         approval: Approval::TooCoarse,
         server_lists: &[(Below::HostFolder, "mcp-config.json"), (Below::Project, ".mcp.json")],
         ..Wiring::USUAL

@@ -1,7 +1,7 @@
 //! Gemini CLI. It ignores `permissionDecision` and reads `decision`.
 
 use super::lookup::Habits;
-use super::wiring::{Approval, Below, TimeoutUnit, Wiring};
+use super::wiring::{Approval, Below, Switch, TimeoutUnit, Wiring};
 use super::{Moment, Notices, Permission, Profile, Reply, Tool, Wire};
 
 pub const PROFILE: Profile = Profile {
@@ -33,8 +33,7 @@ pub const PROFILE: Profile = Profile {
         "tracker_create_task", "tracker_update_task", "tracker_get_task", "tracker_list_tasks",
         "tracker_add_dependency", "tracker_visualize",
     ],
-    // `mcp_<server>_<tool>`
-    mcp_tool: |name| Some(name.strip_prefix("mcp_")?.split_once('_')?.1),
+    mcp_tool,
     window_call: Some("read_file(file_path={absolute}, start_line={first}, end_line={last})"),
     defers_tools: false,
     can_ask: false,
@@ -60,13 +59,28 @@ pub const PROFILE: Profile = Profile {
     },
     folder: ".gemini",
     folder_variable: None,
-    home_variable: Some("GEMINI_CLI_HOME"),
+    parent_variable: Some("GEMINI_CLI_HOME"),
     user_settings: "settings.json",
     project_settings: ".gemini/settings.json",
     wiring: Wiring {
         timeout: TimeoutUnit::Milliseconds,
         reads_comments: true,
-        off_switch: Some(("/hooksConfig/enabled", false)),
+        managed_folders: [
+            "/etc/gemini-cli",
+            "/Library/Application Support/GeminiCli",
+            "C:/ProgramData/gemini-cli",
+        ],
+        layers: &[
+            (Below::Managed, "system-defaults.json"),
+            (Below::HostFolder, "settings.json"),
+            (Below::Project, ".gemini/settings.json"),
+            (Below::Managed, "settings.json"),
+            (Below::Named, "GEMINI_CLI_SYSTEM_SETTINGS_PATH"),
+        ],
+        switches: &[
+            ("/hooksConfig/enabled", Switch::Is(false)),
+            ("/hooksConfig/disabled", Switch::ListsCommand),
+        ],
         // A shell rule under `tools.allowed` would make Gemini deny every other command.
         approval: Approval::PolicyFile("policies/aowlcode-mode.toml"),
         server_lists: &[(Below::HostFolder, "settings.json"), (Below::Project, ".gemini/settings.json")],
@@ -75,6 +89,11 @@ pub const PROFILE: Profile = Profile {
     plans: None,
     encode,
 };
+
+/// `mcp_<server>_<tool>`
+pub fn mcp_tool(name: &str) -> Option<&str> {
+    Some(name.strip_prefix("mcp_")?.split_once('_')?.1)
+}
 
 fn encode<'a>(event: &'a str, reply: &'a Reply) -> Wire<'a> {
     match reply {

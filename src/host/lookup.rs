@@ -12,6 +12,8 @@ pub struct Habits {
     pub most_results: Option<usize>,
     pub globs_at_any_depth: bool,
     pub globs_from_cwd: bool,
+    /// Whether a glob in lower case ignores case, and folders match it too.
+    pub globs_with_fd: bool,
 }
 
 impl Habits {
@@ -23,6 +25,7 @@ impl Habits {
         most_results: Some(250),
         globs_at_any_depth: true,
         globs_from_cwd: false,
+        globs_with_fd: false,
     };
 }
 
@@ -61,6 +64,9 @@ impl<'a> Input<'a> {
         let mut paths: Vec<String> =
             self.get(&["path", "dir_path", "paths"], one_or_many).unwrap_or_default();
         paths.retain(|path| !path.is_empty());
+        // Some hosts expand these, and some do not.
+        self.has_odd_value |=
+            paths.iter().any(|path| path.starts_with(['~', '@']) || path.starts_with("file:"));
         if paths.is_empty() { vec![".".into()] } else { paths }
     }
 
@@ -123,13 +129,19 @@ fn split_globs(list: &str) -> Vec<String> {
 
 pub fn glob(fields: &Object, habits: &Habits) -> GlobCall {
     let mut input = Input::new(fields);
+    let pattern = input.text(&["pattern"]).unwrap_or_default();
+    let is_lower_case = habits.globs_with_fd && !pattern.contains(char::is_uppercase);
+    // An answer lists only files, so the pattern must be for a kind of file.
+    let is_for_files =
+        !habits.globs_with_fd || pattern.rsplit('/').next().is_some_and(|name| name.contains("*."));
+    input.known.extend(habits.globs_with_fd.then_some("limit"));
     GlobCall {
-        pattern: input.text(&["pattern"]).unwrap_or_default(),
+        pattern,
         paths: input.paths(),
-        ignores_case: input.ignores_case(habits),
+        ignores_case: input.ignores_case(habits) || is_lower_case,
         at_any_depth: habits.globs_at_any_depth,
         from_cwd: habits.globs_from_cwd,
-        is_understood: input.is_understood(),
+        is_understood: input.is_understood() && is_for_files,
     }
 }
 

@@ -9,7 +9,9 @@ mod gemini;
 pub mod json;
 mod lineage;
 mod lookup;
+mod opencode;
 mod payload;
+mod pi;
 mod reply;
 mod rules;
 mod tool;
@@ -17,11 +19,11 @@ pub mod wiring;
 
 use std::path::{Path, PathBuf};
 
-pub use delegated::settled;
+pub use delegated::{plugins_at_launch, settled};
 pub use payload::{Event, LastMessage, Payload, Start};
 use reply::{Notices, Wire};
 pub use reply::{Permission, Reply};
-pub use rules::ReadRules;
+pub use rules::{Flags, ReadRules};
 pub use tool::Tool;
 use wiring::Wiring;
 
@@ -34,10 +36,14 @@ pub enum Host {
     Codex,
     Gemini,
     Copilot,
+    Opencode,
+    Pi,
+    Hoocode,
 }
 
 impl Host {
-    pub const ALL: [Self; 4] = [Self::Claude, Self::Codex, Self::Gemini, Self::Copilot];
+    pub const ALL: [Self; 7] =
+        [Self::Claude, Self::Codex, Self::Gemini, Self::Copilot, Self::Opencode, Self::Pi, Self::Hoocode];
 
     pub fn profile(self) -> &'static Profile {
         match self {
@@ -45,6 +51,9 @@ impl Host {
             Self::Codex => &codex::PROFILE,
             Self::Gemini => &gemini::PROFILE,
             Self::Copilot => &copilot::PROFILE,
+            Self::Opencode => &opencode::PROFILE,
+            Self::Pi => &pi::PROFILE,
+            Self::Hoocode => &pi::HOOCODE,
         }
     }
 
@@ -91,9 +100,9 @@ pub struct Profile {
     /// The host's folder in the user's home, and the variable that moves it.
     pub folder: &'static str,
     pub folder_variable: Option<&'static str>,
-    /// A variable that stands in for the home folder.
-    pub home_variable: Option<&'static str>,
-    /// The file that holds the hooks, below the host's folder and below a project.
+    /// A variable that names the folder above it.
+    pub parent_variable: Option<&'static str>,
+    /// The file that holds the hooks or is the module, below the host's folder and below a project.
     pub user_settings: &'static str,
     pub project_settings: &'static str,
     pub wiring: Wiring,
@@ -104,9 +113,11 @@ pub struct Profile {
 
 impl Profile {
     pub fn folder_in(&self, home: &Path) -> PathBuf {
-        let named_by = |variable: Option<&str>| variable.and_then(environment::variable).map(PathBuf::from);
-        named_by(self.folder_variable)
-            .unwrap_or_else(|| named_by(self.home_variable).as_deref().unwrap_or(home).join(self.folder))
+        let named_by = |variable: Option<&str>| {
+            Some(environment::expand_tilde(&environment::variable(variable?)?, Some(home)))
+        };
+        let moved = || Some(named_by(self.parent_variable)?.join(Path::new(self.folder).file_name()?));
+        named_by(self.folder_variable).or_else(moved).unwrap_or_else(|| home.join(self.folder))
     }
 
     /// The host's name for the first of its tools of this kind.

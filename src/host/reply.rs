@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Profile;
+use super::{Moment, Profile};
 
 /// What the hook says. To pass a call, it says nothing.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,6 +46,10 @@ pub enum Permission {
 const NOT_A_FAILURE: &str = "Nothing is blocked: aowlcode-mode answers this itself, with no model turn.";
 
 impl Profile {
+    fn is_from_module(&self, event: &str) -> bool {
+        self.wiring.module.is_some() || self.event_name(Moment::Command) == Some(event)
+    }
+
     /// What to print in answer to the event named `event`. It is empty if the host must not be told.
     pub fn encode(&self, event: &str, reply: &Reply) -> String {
         let (notice, reply) = match reply {
@@ -56,7 +60,7 @@ impl Profile {
         let explained;
         let reply = match reply {
             Some(Reply::Permission(Permission::Allow, _)) if !self.can_allow => None,
-            Some(Reply::Answer(text)) if self.event_name(super::Moment::Command) != Some(event) => {
+            Some(Reply::Answer(text)) if !self.is_from_module(event) => {
                 explained = Reply::Answer(format!("{NOT_A_FAILURE}\n{text}"));
                 Some(&explained)
             }

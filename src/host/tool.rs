@@ -86,7 +86,12 @@ fn action(tool: Tool, fields: &Object, input: &str, habits: &Habits) -> Action {
                 PATH_KEYS.into_iter().filter_map(|key| filled(fields, key)).collect();
             let patch = fields.text(&["command", "input", "patch", "patchText"]);
             paths.extend(call::patched_paths(patch.as_deref().unwrap_or(input)));
-            Action::Write { paths }
+            // hoocode drops a leading `@`, and pi takes a URL. With no path, a write may be anywhere.
+            let bare: Vec<String> =
+                paths.iter().filter_map(|path| Some(path.strip_prefix('@')?.into())).collect();
+            paths.extend(bare);
+            let has_url = paths.iter().any(|path| path.starts_with("file:"));
+            Action::Write { paths: if has_url { Vec::new() } else { paths } }
         }
         Tool::Change => Action::Change,
         Tool::Schedule if fields.is_true("durable") => Action::Change,

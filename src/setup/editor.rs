@@ -1,7 +1,7 @@
 //! Applies changes to the user's files, or only lists them, and keeps the receipt in step.
 
 use std::fs::{self, File};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -35,6 +35,8 @@ pub struct Editor<'a> {
     receipt: Receipt,
     saved: Receipt,
     dry_run: bool,
+    /// Held so that two runs at once do not undo each other.
+    _turn: Option<File>,
 }
 
 /// A file's text, or `None` if there is no such file.
@@ -48,8 +50,9 @@ pub fn read(path: &Path) -> Result<Option<String>> {
 
 impl<'a> Editor<'a> {
     pub fn new(machine: &'a Machine, dry_run: bool) -> Self {
+        let _turn = (!dry_run).then(|| wait_for_turn(&machine.home)).flatten();
         let receipt = Receipt::load(&machine.receipt);
-        Self { machine, steps: Vec::new(), saved: receipt.clone(), receipt, dry_run }
+        Self { machine, steps: Vec::new(), saved: receipt.clone(), receipt, dry_run, _turn }
     }
 
     pub fn note(&mut self, text: String) {
@@ -160,7 +163,11 @@ impl<'a> Editor<'a> {
                     // Created first, it gets the usual permissions rather than private ones.
                     File::create_new(file)?;
                 }
-                atomic::write(file, text.as_bytes())?;
+                let written = write(file, text.as_bytes());
+                if written.is_err() && before.is_none() && fs::remove_file(file).is_ok() {
+                    self.receipt.remove_folders_made_for(file);
+                }
+                written?;
             }
             None => {
                 fs::remove_file(file)?;
@@ -169,4 +176,31 @@ impl<'a> Editor<'a> {
         }
         Ok(action)
     }
+}
+
+/// The lock is on the home folder itself, so that it leaves no file behind. Windows cannot lock a folder.
+fn wait_for_turn(home: &Path) -> Option<File> {
+    let stand_in = || File::create(std::env::temp_dir().join(format!("{}.lock", crate::NAME)));
+    let turn = if cfg!(windows) { stand_in() } else { File::open(home) };
+    turn.ok().filter(|turn| turn.lock().is_ok())
+}
+
+/// A file that has other names is rewritten in place, since a rename would part it from them.
+fn write(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{FileExt, MetadataExt};
+        let facts = fs::metadata(file)?;
+        if facts.nlink() > 1 {
+            let (file, length) = (File::options().write(true).open(file)?, facts.len());
+            // The room is claimed first, with spaces, so that a full disk leaves the text as it was.
+            let room = vec![b' '; bytes.len().saturating_sub(length as usize)];
+            if let Err(error) = file.write_all_at(&room, length).and_then(|()| file.sync_all()) {
+                return file.set_len(length).and(Err(error));
+            }
+            file.write_all_at(bytes, 0)?;
+            return file.set_len(bytes.len() as u64).and_then(|()| file.sync_all());
+        }
+    }
+    atomic::write(file, bytes)
 }

@@ -1,8 +1,9 @@
 //! The hook's entries in a settings file: the ones to write, and how to know one again.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use heck::ToSnakeCase;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -98,12 +99,12 @@ pub fn plugin_handler() -> Handler {
     Handler { r#type: "command".into(), command: NAME.into(), args, ..Handler::default() }
 }
 
-pub fn wanted(target: &Target, executable: &str) -> Result<Vec<Wanted>> {
+pub fn wanted(target: &Target, program: &str) -> Result<Vec<Wanted>> {
     let wiring = &target.profile().wiring;
     let mut entries = Vec::new();
     for (event, moment) in target.profile().wired_events() {
         let (mut handler, seconds) = (plugin_handler(), moment.seconds());
-        aim(&mut handler, target, executable)?;
+        aim(&mut handler, target, program)?;
         match wiring.timeout {
             TimeoutUnit::Seconds => handler.timeout = Some(seconds.into()),
             TimeoutUnit::Milliseconds => handler.timeout = Some((seconds * 1000).into()),
@@ -116,9 +117,8 @@ pub fn wanted(target: &Target, executable: &str) -> Result<Vec<Wanted>> {
 }
 
 /// Points the plugin's handler at this binary, in the form that the target needs.
-fn aim(handler: &mut Handler, target: &Target, executable: &str) -> Result<()> {
+fn aim(handler: &mut Handler, target: &Target, program: &str) -> Result<()> {
     let profile = target.profile();
-    let program = if target.scope == Scope::User { executable } else { NAME };
     // A project's file is also read by people without the binary, and by Copilot, which drops `args`.
     if profile.wiring.exec_form && target.scope == Scope::User {
         program.clone_into(&mut handler.command);
@@ -126,7 +126,7 @@ fn aim(handler: &mut Handler, target: &Target, executable: &str) -> Result<()> {
     }
     ensure!(
         cfg!(unix),
-        "this hook needs a POSIX shell; on Windows, only `install --host claude` is supported"
+        "this hook needs a POSIX shell; on Windows, it cannot be installed for this agent or project"
     );
     // Gemini expands `$NAME` anywhere in its settings, even inside the shell's quotes.
     let program = crate::call::quote(program).replace('$', "$''");
@@ -145,6 +145,22 @@ pub struct Found {
     /// The path of what to remove with it: its whole group, unless that holds other hooks.
     pub path: Vec<String>,
     source: Value,
+}
+
+impl Found {
+    /// What Gemini knows the hook by.
+    pub fn name(&self) -> &str {
+        self.source["name"].as_str().unwrap_or(&self.handler.command)
+    }
+
+    /// What Codex has recorded of the hook, which is in `file`, in its table of hooks.
+    pub fn state_in<'a>(&self, table: &'a Value, file: &Path) -> Option<&'a Value> {
+        let inner = self.path.get(4).map_or("0", String::as_str);
+        let key = |file: PathBuf| {
+            format!("{}:{}:{}:{inner}", file.display(), self.event.to_snake_case(), self.path[2])
+        };
+        [Some(file.to_owned()), file.canonicalize().ok()].into_iter().find_map(|file| table.get(key(file?)))
+    }
 }
 
 /// This program's hooks in `settings`.

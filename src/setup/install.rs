@@ -1,60 +1,44 @@
 //! Wires the hook into one host.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use anyhow::Result;
 
 use super::editor::Editor;
+use super::own_files::{self, OwnFile};
 use super::receipt::Record;
 use super::settings::{self, Settings};
-use super::{Scope, Target, approval, entry, on_path};
+use super::status_line::{self, Owner};
+use super::{Scope, Target, approval, entry, on_path, server};
 use crate::NAME;
 use crate::host::wiring::Approval;
 
 pub const TRUST_STEP: &str = "start it and trust the hooks when it asks, or in /hooks";
 
-pub fn install(editor: &mut Editor, target: &Target, allow_tools: bool) -> Result<()> {
+#[derive(Clone, Copy)]
+pub struct Extras {
+    /// Rules that let the agent run the read commands unasked.
+    pub allows_tools: bool,
+    pub status_line: bool,
+}
+
+pub fn install(editor: &mut Editor, target: &Target, extras: Extras) -> Result<()> {
     let (machine, profile) = (editor.machine, target.profile());
-    let wiring = &profile.wiring;
-    let wanted = entry::wanted(target, &machine.executable)?;
-    let prefixes = approval::prefixes(machine, target.scope);
-    let adds_rules = allow_tools && matches!(wiring.approval, Approval::SettingsRule);
+    let (title, wiring) = (profile.title, &profile.wiring);
+    // Those who use the plugin come here only for what a plugin cannot set.
+    let leaves_hooks_to_plugin = extras.status_line
+        && server::enabled_plugin(machine, target.host, NAME).is_some()
+        && !machine.is_wired(&target.settings);
+    if wiring.module.is_none() {
+        edit_settings(editor, target, extras, leaves_hooks_to_plugin)?;
+    }
+    for file in own_files::of(machine, target).iter().filter(|_| !leaves_hooks_to_plugin) {
+        file.add(editor)?;
+    }
+    approve_elsewhere(editor, target, extras.allows_tools)?;
 
-    let command = wanted.first().map(|entry| entry.handler().command_line()).unwrap_or_default();
-    let events: Vec<_> = wanted.iter().map(|entry| entry.event).collect();
-    let mut what = format!("runs {command}\non {}", events.join(", "));
-    if adds_rules {
-        what += &format!("\n{}", allowance());
-    }
-    let mut unreadable = None;
-    editor.add(&target.settings, &what, |text, record| {
-        let mut settings = Settings::new(text, record, &machine.executable);
-        if settings.hooks()?.is_empty() {
-            // An older record describes a file that has since been replaced.
-            let created = settings.record.created && text.is_empty();
-            *settings.record = Record { created, rules: Some(BTreeSet::new()), ..Record::default() };
-        }
-        settings.ensure_root(wiring.empty_settings)?;
-        settings.set_hooks(&wanted)?;
-        if adds_rules {
-            settings.set_rules(&approval::settings_rules(&prefixes))?;
-        }
-        unreadable = settings::unreadable_part(&settings.text, profile);
-        Ok(settings.text)
-    })?;
-    if let Some((name, text)) = wiring.slash_command {
-        add_own_file(editor, &target.folder.join(name), "the /aowl-mode command", text)?;
-    }
-    if allow_tools {
-        approve_elsewhere(editor, target, &prefixes)?;
-    }
-
-    let title = profile.title;
-    if let Some(part) = unreadable {
-        editor.note(format!(
-            "{title} does not read a settings file with {part}; the hook runs once you fix that"
-        ));
+    if extras.status_line && !wiring.has_status_line {
+        editor.note(format!("{title} gets no status line"));
     }
     if wiring.needs_trust {
         editor.note(format!("{title} skips untrusted hooks in silence: {TRUST_STEP}"));
@@ -65,9 +49,65 @@ pub fn install(editor: &mut Editor, target: &Target, allow_tools: bool) -> Resul
             editor.note(format!("{NAME} is not on your PATH; add its folder"));
         }
     }
-    if machine.wired_places(target.host).iter().any(|place| *place != target.settings) {
+    if leaves_hooks_to_plugin {
+        editor.note("the plugin runs the hook, so it was not wired again".into());
+    } else if machine.doubled_places(target.host).iter().any(|place| *place != target.settings) {
         editor.note(format!("the hook is wired elsewhere too, so it would run twice; see `{NAME} doctor`"));
     }
+    Ok(())
+}
+
+fn edit_settings(editor: &mut Editor, target: &Target, extras: Extras, omits_hooks: bool) -> Result<()> {
+    let (machine, profile) = (editor.machine, target.profile());
+    let wiring = &profile.wiring;
+    let wanted = if omits_hooks { Vec::new() } else { entry::wanted(target, machine.program(target.scope))? };
+    let has_rules = matches!(wiring.approval, Approval::SettingsRule);
+    let rules = approval::settings_rules(&approval::prefixes(machine, target.scope));
+    let adds_line = extras.status_line && wiring.has_status_line;
+
+    let events: Vec<_> = wanted.iter().map(|entry| entry.event).collect();
+    let what = [
+        wanted
+            .first()
+            .map(|entry| format!("runs {}\non {}", entry.handler().command_line(), events.join(", "))),
+        (has_rules && extras.allows_tools).then(allowance),
+        adds_line.then(|| "shows the modes in the status line, unless you have one".to_owned()),
+    ];
+    let mut notes = Vec::new();
+    editor.add(
+        &target.settings,
+        &what.into_iter().flatten().collect::<Vec<_>>().join("\n"),
+        |text, record| {
+            let mut settings = Settings::new(text, record, &machine.executable);
+            let line = settings.status_line_owner()?;
+            if settings.hooks()?.is_empty() && line != Owner::Install {
+                // An older record describes a file that has since been replaced.
+                let created = settings.record.created && text.is_empty();
+                *settings.record = Record { created, rules: Some(BTreeSet::new()), ..Record::default() };
+            }
+            settings.ensure_root(wiring.empty_settings)?;
+            settings.set_hooks(&wanted)?;
+            if has_rules {
+                settings.claim_rules(&rules);
+                settings.set_rules(if extras.allows_tools { &rules } else { &[] })?;
+            }
+            if adds_line || (line == Owner::Install && target.scope == Scope::User) {
+                settings.set_status_line()?;
+            }
+            if adds_line && line == Owner::User {
+                let command = status_line::command(&machine.executable);
+                notes.push(format!("kept your status line; to show the modes, have it print `{command}`"));
+            }
+            notes.extend(settings::unreadable_part(&settings.text, profile).map(|part| {
+                format!(
+                    "{} does not read a settings file with {part}; the hook runs once you fix that",
+                    profile.title
+                )
+            }));
+            Ok(settings.text)
+        },
+    )?;
+    notes.into_iter().for_each(|note| editor.note(note));
     Ok(())
 }
 
@@ -78,34 +118,23 @@ fn allowance() -> String {
     )
 }
 
-/// Approves the read commands in a host that keeps such rules outside its settings.
-fn approve_elsewhere(editor: &mut Editor, target: &Target, prefixes: &[String]) -> Result<()> {
-    let title = target.profile().title;
-    match target.profile().wiring.approval {
-        Approval::SettingsRule => {}
-        Approval::PolicyFile(_) if target.scope == Scope::Project => {
+/// Approves the read commands in a host that keeps such rules outside its settings, or takes that back.
+fn approve_elsewhere(editor: &mut Editor, target: &Target, allows_tools: bool) -> Result<()> {
+    let (title, policy) = (target.profile().title, own_files::policy(editor.machine, target));
+    match (target.profile().wiring.approval, policy) {
+        (_, Some(policy)) if !allows_tools => policy.take(editor)?,
+        _ if !allows_tools => {}
+        (_, Some(_)) if target.scope == Scope::Project => {
             editor.note(format!("{title} reads no permission rules from a project, so none were added"));
         }
-        Approval::PolicyFile(name) => {
-            add_own_file(editor, &target.folder.join(name), &allowance(), &approval::policy(prefixes))?;
-        }
-        Approval::Unneeded => editor.note(format!("{title} needs no rule to run the read commands")),
-        Approval::TooCoarse => {
+        (_, Some(policy)) => OwnFile { what: allowance(), ..policy }.add(editor)?,
+        (Approval::Unneeded, _) => editor.note(format!("{title} needs no rule to run the read commands")),
+        (Approval::TooCoarse, _) => {
             editor.note(format!(
                 "{title} cannot allow the read commands without `compile`, so no rule was added"
             ));
         }
+        _ => {}
     }
     Ok(())
-}
-
-fn add_own_file(editor: &mut Editor, path: &Path, what: &str, text: &str) -> Result<()> {
-    if !editor.owns(path, text) {
-        editor.note(format!("kept your own {}", editor.machine.show(path)));
-        return Ok(());
-    }
-    editor.add(path, what, |found, record| {
-        record.whole_text = Some(text.to_owned());
-        Ok(if found.lines().eq(text.lines()) { found } else { text }.to_owned())
-    })
 }

@@ -6,22 +6,28 @@ pub mod editor;
 mod entry;
 mod install;
 mod json_text;
+mod module;
+mod own_files;
+mod program;
 mod receipt;
 mod server;
 mod settings;
+mod status_line;
 pub mod toolset;
 mod uninstall;
 
 use std::path::{Path, PathBuf};
-use std::{env, path};
+use std::{env, fs, path};
 
 use anyhow::{Context, Result, ensure};
 
-pub use install::install;
+pub use install::{Extras, install};
+use program::on_path;
 pub use uninstall::{is_still_used, uninstall};
 
 use crate::NAME;
-use crate::environment::Folders;
+use crate::environment::{Folders, variable};
+use crate::host::wiring::Below;
 use crate::host::{Host, Profile};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -59,15 +65,22 @@ impl Target {
 
 impl Machine {
     pub fn find() -> Result<Self> {
+        Self::around(None)
+    }
+
+    /// The same for a project that is already known.
+    fn around(project: Option<&Path>) -> Result<Self> {
         let folders = Folders::find();
         let absolute = |path: Option<PathBuf>| anyhow::Ok(path::absolute(path.context("HOME is not set")?)?);
-        let executable = env::current_exe().context("cannot find this program's own path")?;
         Ok(Self {
-            project: crate::project::of_command(&env::current_dir()?, &folders),
+            project: match project {
+                Some(project) => project.to_owned(),
+                None => crate::project::of_command(&env::current_dir()?, &folders),
+            },
             config: absolute(folders.user_config())?,
             receipt: absolute(folders.state)?.join("installed.json"),
             home: absolute(folders.home)?,
-            executable: executable.to_str().context("this program's path is not UTF-8; move it")?.to_owned(),
+            executable: program::lasting_path()?,
         })
     }
 
@@ -99,6 +112,33 @@ impl Machine {
         short.as_deref().unwrap_or(path).display().to_string()
     }
 
+    /// How the settings of `scope` name this binary. A project's are shared, so they have no path.
+    fn program(&self, scope: Scope) -> &str {
+        if scope == Scope::User { &self.executable } else { NAME }
+    }
+
+    /// The files that a list in `host`'s profile stands for.
+    fn files(&self, host: Host, list: &[(Below, &str)]) -> impl Iterator<Item = (Below, PathBuf)> {
+        list.iter().flat_map(move |&(below, name)| {
+            let path = match below {
+                Below::Home => self.home.join(name),
+                Below::HostFolder | Below::Pushed => self.host_folder(host).join(name),
+                Below::Project => self.project.join(name),
+                Below::Managed => host.profile().wiring.managed_folder().join(name),
+                Below::Named => variable(name).unwrap_or_default().into(),
+            };
+            let mut paths = match path.parent().filter(|_| name.contains('*')) {
+                Some(folder) => {
+                    let all = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+                    all.filter(|own| own.extension() == path.extension()).collect()
+                }
+                None => vec![path],
+            };
+            paths.sort();
+            paths.into_iter().map(move |path| (below, path))
+        })
+    }
+
     fn host_folder(&self, host: Host) -> PathBuf {
         let folder = host.profile().folder_in(&self.home);
         path::absolute(&folder).unwrap_or(folder)
@@ -117,7 +157,22 @@ impl Machine {
     }
 
     fn is_wired(&self, settings: &Path) -> bool {
-        !entry::found(&server::read_loosely(settings), &self.executable).is_empty()
+        let is_module = settings.extension().is_some_and(|suffix| suffix == "ts");
+        match is_module {
+            true => fs::read_to_string(settings).is_ok_and(|text| module::program_in(&text).is_some()),
+            false => !entry::found(&server::read_loosely(settings), &self.executable).is_empty(),
+        }
+    }
+
+    /// The administrator's files that wire the hook into `host`.
+    fn managed_places(&self, host: Host) -> impl Iterator<Item = PathBuf> {
+        let files = self.files(host, host.profile().wiring.layers);
+        files.filter(|(below, path)| below.is_managed() && self.is_wired(path)).map(|(_, path)| path)
+    }
+
+    /// The wired places of a host that would run the hook once for each. A second module steps aside.
+    fn doubled_places(&self, host: Host) -> Vec<PathBuf> {
+        if host.profile().wiring.module.is_some() { Vec::new() } else { self.wired_places(host) }
     }
 
     /// Each settings file that wires the hook into `host`, and the plugins' folder if the plugin does.
@@ -125,13 +180,8 @@ impl Machine {
         let files =
             self.settings_files(host).into_iter().map(|(_, path)| path).filter(|path| self.is_wired(path));
         let plugin = server::enabled_plugin(self, host, NAME).map(|_| self.host_folder(host).join("plugins"));
-        files.chain(plugin).collect()
+        files.chain(plugin).chain(self.managed_places(host)).collect()
     }
-}
-
-fn on_path(program: &str) -> Option<PathBuf> {
-    let file_name = format!("{program}{}", env::consts::EXE_SUFFIX);
-    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(&file_name)).find(|path| path.is_file())
 }
 
 fn newline_of(text: &str) -> &'static str {

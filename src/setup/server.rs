@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::{Machine, json_text};
 use crate::NAME;
-use crate::host::Host;
-use crate::host::wiring::Below;
+use crate::call::path::slashed;
+use crate::host::{Flags, Host, plugins_at_launch};
 
 pub const AOWLCODE: &str = "aowlcode";
 /// The server's name inside aowlcode's plugin.
@@ -16,23 +16,33 @@ const AOWLCODE_ALIAS: &str = "nimlang";
 
 /// The file in which `host` registers the server that `toolset` is named after.
 pub fn registration(machine: &Machine, host: Host, toolset: &str) -> Option<PathBuf> {
-    let path_of = |(below, name): &(Below, &str)| match below {
-        Below::Home => machine.home.join(name),
-        Below::HostFolder => machine.host_folder(host).join(name),
-        Below::Project => machine.project.join(name),
+    let lists = machine.files(host, host.profile().wiring.server_lists);
+    let listed = lists.map(|(_, path)| path).find(|path| registers(&read_loosely(path), machine, toolset));
+    listed.or_else(|| enabled_plugin(machine, host, toolset))
+}
+
+/// Whether the Claude Code session that has started this process has aowlcode's server.
+pub fn is_in_session(machine: &Machine) -> bool {
+    let (host, flags) = (Host::Claude, Flags::of_parents());
+    let is_given = |given: &String| {
+        let inline = serde_json::from_str(given).ok();
+        registers(&inline.unwrap_or_else(|| read_loosely(&machine.project.join(given))), machine, AOWLCODE)
     };
-    let registers = |path: &PathBuf| {
-        let file = read_loosely(path);
-        let of_project = &file["projects"][&*machine.project.to_string_lossy()];
-        let lists = [&file["mcpServers"], &file["mcp_servers"], &of_project["mcpServers"]];
-        lists
-            .into_iter()
-            .filter_map(Value::as_object)
-            .flatten()
-            .any(|(name, server)| serves(toolset, name, server))
-    };
-    let mut lists = host.profile().wiring.server_lists.iter().map(path_of);
-    lists.find(registers).or_else(|| enabled_plugin(machine, host, toolset))
+    let folders = [machine.host_folder(host), machine.project.join(host.profile().folder)];
+    // The client also reads the server lists of the folders above the project.
+    let mut lists = machine.project.ancestors().map(|folder| read_loosely(&folder.join(".mcp.json")));
+    registration(machine, host, AOWLCODE).is_some()
+        || lists.any(|list| registers(&list, machine, AOWLCODE))
+        || flags.values(&["--mcp-config"]).iter().any(is_given)
+        || plugins_at_launch(&flags, &machine.project, &folders).iter().any(|(name, _)| name == AOWLCODE)
+}
+
+fn registers(file: &Value, machine: &Machine, toolset: &str) -> bool {
+    let of_project =
+        machine.project.ancestors().map(|folder| &file["projects"][&*slashed(&folder.to_string_lossy())]);
+    let lists = [&file["mcpServers"], &file["mcp_servers"], &file["mcp"]];
+    let lists = lists.into_iter().chain(of_project.map(|project| &project["mcpServers"]));
+    lists.filter_map(Value::as_object).flatten().any(|(name, server)| serves(toolset, name, server))
 }
 
 fn serves(toolset: &str, name: &str, server: &Value) -> bool {

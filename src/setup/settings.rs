@@ -15,7 +15,7 @@ const RULES: [&str; 2] = ["permissions", "allow"];
 pub struct Settings<'a> {
     pub text: String,
     pub record: &'a mut Record,
-    executable: &'a str,
+    pub executable: &'a str,
 }
 
 /// The settings in `text`. A file with none reads as `null`.
@@ -80,6 +80,26 @@ impl<'a> Settings<'a> {
         }
     }
 
+    /// A file that was wired on another machine has no record of its rules, so these count as `install`'s.
+    pub fn claim_rules(&mut self, rules: &[String]) {
+        self.record.rules.get_or_insert_with(|| rules.iter().cloned().collect());
+    }
+
+    /// Adds a key to the outermost object.
+    pub fn insert(&mut self, key: &str, member: &impl Serialize) -> Result<()> {
+        self.note_if_empty(&[])?;
+        self.text = Container::at(&self.text, &[])?.with(Some(key), member)?;
+        Ok(())
+    }
+
+    fn note_if_empty(&mut self, path: &[&str]) -> Result<()> {
+        let container = Container::at(&self.text, path)?;
+        if container.is_empty() {
+            self.record.found_empty.insert(path.join("."), container.source().to_owned());
+        }
+        Ok(())
+    }
+
     /// Leaves exactly the `wanted` permission rules, beside those that the user wrote.
     pub fn set_rules(&mut self, wanted: &[String]) -> Result<()> {
         let mut added = self.record.rules.take().unwrap_or_default();
@@ -116,10 +136,7 @@ impl<'a> Settings<'a> {
             Some((Value::Object(_), _)) => bail!("`{section}.{list}` is not a list"),
             Some(_) => bail!("`{section}` is not an object"),
         };
-        let deepest = Container::at(&self.text, &path[..depth])?;
-        if deepest.is_empty() {
-            self.record.found_empty.insert(path[..depth].join("."), deepest.source().to_owned());
-        }
+        self.note_if_empty(&path[..depth])?;
         for (level, empty) in [json!({}), json!([])].iter().enumerate().skip(depth) {
             self.text = Container::at(&self.text, &path[..level])?.with(Some(path[level]), empty)?;
         }
@@ -128,7 +145,7 @@ impl<'a> Settings<'a> {
     }
 
     /// Removes the member at `path`, and each container that was made only to hold it.
-    fn remove(&mut self, path: &[&str]) -> Result<()> {
+    pub fn remove(&mut self, path: &[&str]) -> Result<()> {
         let Some((name, outer)) = path.split_last() else { return Ok(()) };
         self.text = Container::at(&self.text, outer)?.without(name)?;
         let parent = Container::at(&self.text, outer)?;

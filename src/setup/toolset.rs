@@ -1,10 +1,12 @@
 //! Points denials at the built-in commands on a machine without aowlcode's server.
 
+use std::path::Path;
+
 use anyhow::{Context, Result};
 use toml_edit::{Array, DocumentMut, Item, Value};
 
 use super::editor::{self, Editor};
-use super::server;
+use super::{Machine, server};
 use crate::config::edit::with_key;
 use crate::host::Host;
 
@@ -27,6 +29,15 @@ fn all_languages() -> Value {
 fn updated(text: &str) -> String {
     let listed = r#"["nim", "rust", "python", "go", "javascript", "typescript", "c"]"#;
     text.replace(&format!("languages = {listed}{MARK}"), &format!("languages = {}{MARK}", all_languages()))
+}
+
+/// Whether the Claude Code session that is starting in `project` is to get what [`choose`] would write.
+pub fn suits_builtin(project: &Path) -> bool {
+    let suits = |machine: Machine| {
+        server::read_loosely(&machine.config).get("toolset").is_none_or(|chosen| chosen == BUILTIN)
+            && !server::is_in_session(&machine)
+    };
+    Machine::around(Some(project)).is_ok_and(suits)
 }
 
 pub fn choose(editor: &mut Editor) -> Result<()> {

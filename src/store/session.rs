@@ -65,6 +65,9 @@ pub struct Session {
     pub access: Vec<Access>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub damage: Option<Damage>,
+    /// Set where the plugin runs the hook and the host has no aowlcode server.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub lacks_server: bool,
     /// What the agent was last told.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub told: Option<Told>,

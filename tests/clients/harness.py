@@ -19,6 +19,7 @@ from model import Script, serve
 REPOSITORY = Path(__file__).resolve().parents[2]
 CLIENTS = REPOSITORY / "target/clients/node_modules"
 NAME = "aowlcode-mode"
+PATIENCE = 120
 PROJECT_FILES = {
     "README.md": "# app\n",
     "src/parser.nim": "proc parseExpr*(text: string): int =\n  text.len\n",
@@ -60,7 +61,8 @@ class ClientTest(unittest.TestCase):
         self.binary = root / "Dev's tools" / NAME
         for folder in (self.binary.parent, root / "tmp", root / "node"):
             folder.mkdir()
-        shutil.copy(self.built_binary, self.binary)
+        # By another process: one that forks while this one has the copy open could keep it from running.
+        subprocess.run(["cp", self.built_binary, self.binary], check=True)
         (root / "node/node").symlink_to(shutil.which("node"))
         self.environment = {
             "HOME": str(self.home),
@@ -76,14 +78,14 @@ class ClientTest(unittest.TestCase):
     def put_binary_on_path(self):
         self.environment["PATH"] = f"{self.binary.parent}:{self.environment['PATH']}"
 
-    def execute(self, command, variables=None, statuses=(0,)):
+    def execute(self, command, variables=None, statuses=(0,), stdin=""):
         """Runs a program in the project. It must end with one of `statuses`; returns all that it printed."""
         process = subprocess.Popen(
             command, cwd=self.project, env={**self.environment, **(variables or {})}, text=True,
-            stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, start_new_session=True,
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, start_new_session=True,
         )
         try:
-            output = process.communicate(timeout=300)[0]
+            output = process.communicate(stdin, timeout=PATIENCE)[0]
         except subprocess.TimeoutExpired:
             os.killpg(process.pid, signal.SIGKILL)
             output = process.communicate()[0] + "\n(killed: it hung)"
@@ -100,14 +102,20 @@ class ClientTest(unittest.TestCase):
     def status(self):
         return json.loads(self.product("status", "--json"))
 
+    def launch(self, url, prompt):
+        """The command and variables that start the client on the model at `url`; with no prompt, on its screen."""
+        if hasattr(self.host, "files_for"):
+            write_files(self.home, self.host.files_for(url))
+        arguments, variables = self.host.launch(url, prompt)
+        return [CLIENTS / self.host.PROGRAM, *arguments], variables
+
     def converse(self, *turns, prompt="go", flags=(), unattended=True, statuses=(0,)):
         """Runs the client once. Returns the played script, with what the user saw as `output`."""
         script = Script(turns)
         with serve(self.host, script) as url:
-            arguments, variables = self.host.launch(url, prompt)
+            command, variables = self.launch(url, prompt)
             permissions = self.host.UNATTENDED if unattended else []
-            command = [CLIENTS / self.host.PROGRAM, *arguments, *permissions, *flags]
-            script.output = self.execute(command, variables, statuses)
+            script.output = self.execute([*command, *permissions, *flags], variables, statuses)
         return script
 
     def assert_denied_by_lock(self, call):

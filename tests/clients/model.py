@@ -34,10 +34,16 @@ class Script:
         self.tools = []  # as the last request offered them
         self.told = ""  # all but tool results and the model's own words, as of the last request
 
+    @property
+    def offered(self):
+        """The names of the tools."""
+        tools = [own for tool in self.tools for own in tool.get("functionDeclarations", [tool])]
+        return {tool.get(tool.get("type"), tool).get("name", tool.get("type")) for tool in tools}
+
     def owner(self, opening):
         """The subagent whose prompt opens a request, else this conversation."""
-        subagents = (call.subagent for call in self.calls if call.subagent)
-        return next((script for script in subagents if script.prompt in opening), self)
+        owners = (call.subagent.owner(opening) for call in self.calls if call.subagent)
+        return next((script for script in owners if script.prompt in opening), self)
 
     def next_turn(self, texts, results):
         self.turns += 1

@@ -5,7 +5,7 @@ import shlex
 import time
 from contextlib import contextmanager
 
-from harness import CLIENTS, write_files
+from harness import write_files
 from model import Script, serve
 
 PATIENCE = 60
@@ -48,8 +48,8 @@ def interactive(test, *turns, flags=()):
     screen = Screen(test, Script(turns))
     write_files(test.home, test.host.first_run_done(test.project))
     with serve(test.host, screen.script) as url:
-        arguments, variables = test.host.launch(url, None)
-        command = shlex.join(map(str, [CLIENTS / test.host.PROGRAM, *arguments, *flags]))
+        words, variables = test.launch(url, None)
+        command = shlex.join(map(str, [*words, *flags]))
         screen.tmux("new-session", "-d", "-x", "160", "-y", "120", f"{command}; read", variables=variables)
         try:
             screen.wait_for(test.host.READY)

@@ -1,7 +1,10 @@
-"""The lock in Claude Code, wired by `install` and as a plugin."""
+"""The lock in Claude Code, wired by `install`, as a plugin and from the marketplace."""
+
+import json
+import shutil
 
 import hosts
-from harness import NAME, REPOSITORY, ClientTest
+from harness import NAME, REPOSITORY, ClientTest, write_files
 from hosts.claude import shell, subagent
 from test_every_host import GREP
 
@@ -64,3 +67,35 @@ class Plugin(Lock, ClientTest):
         self.product("install")
         self.assert_denied_by_lock(self.ask(shell(GREP)).calls[0])
         self.assertEqual(self.status()["intercepted"], 1)
+
+    def test_server_on_the_command_line_keeps_its_tools(self):
+        write_files(self.home, {"kit/.claude-plugin/plugin.json": '{"name": "aowlcode"}'})
+        servers = json.dumps({"mcpServers": {"aowlcode": {"command": "true"}}})
+        for flags in (["--plugin-dir", self.home / "kit"], ["--mcp-config", servers]):
+            self.assertIn("defs_uses", self.converse(flags=[*self.flags, *flags]).told)
+
+
+class Marketplace(Lock, ClientTest):
+    def setUp(self):
+        super().setUp()
+        self.put_binary_on_path()
+        # The client copies the whole folder, and a checkout holds its builds too.
+        for part in (".claude-plugin", "hooks", "commands"):
+            shutil.copytree(REPOSITORY / part, self.home / "market" / part)
+        self.client("plugin", "marketplace", "add", self.home / "market")
+        self.client("plugin", "install", f"{NAME}@{NAME}")
+
+    def test_machine_without_a_server_gets_the_builtin_toolset_for_all_languages(self):
+        write_files(self.project, {"tool.py": "def main(): pass\n"})
+        cat = shell("cat tool.py")
+        self.assertIn(f"{NAME} search", self.ask(cat).told)
+        self.assert_denied_by_lock(cat)
+        self.assertNotRegex(self.product("doctor"), "warning|fault ")
+        self.client("mcp", "add", "aowlcode", "--", "true")
+        self.assertIn("defs_uses", self.ask().told)
+
+    def test_install_beside_the_plugin_steps_once(self):
+        self.product("install")
+        self.assertEqual(self.ask(prompt="/aowl-mode strict").output.count("lock: strict"), 1)
+        self.product("uninstall")
+        self.assert_denied_by_lock(self.ask(shell("ls")).calls[0])

@@ -1,5 +1,6 @@
-"""What must hold in all four clients after `install`."""
+"""What must hold in every client after `install`."""
 
+import json
 import shlex
 
 import hosts
@@ -43,22 +44,17 @@ class EveryHost:
         self.converse(window)
         self.assertEqual(window.result.count("let "), 2200)
 
-    def test_forbidden_file_reaches_the_model_by_no_route_of_ours(self):
-        write_files(self.project, {"src/private/key.nim": "proc parseExprKey*() = echo \"hunter2\"\n"})
-        flags = self.host.forbid(self, "src/private")
+    def test_ask_knows_the_tools_that_the_client_offers(self):
         self.product("install")
-        self.put_binary_on_path()
-        # Codex starts a login shell, which resets PATH.
-        own = shlex.quote(str(self.binary)) if self.host is hosts.codex else NAME
-        commands = [GREP, "grep -h parse src/*.nim src/*/*.nim", f"{own} search parseExpr", f"{own} show parseExprKey"]
-        commands += [f"{own} show src/private/key.nim:1-2", f"{own} outline src/private/key.nim --public"]
-        calls = [*map(self.host.shell, commands), *self.host.searches("parseExpr")]
-        self.converse(*calls, unattended=False, flags=flags)
-        for call in calls:
-            self.assertNotIn("hunter2", call.result)
-        for call in (calls[0], calls[2]):
-            self.assertIn("text: string", call.result)
-        self.assertIn("read rules forbid", calls[0].result)
+        self.product("mode", "ask", "--project")
+        offered = self.converse().offered
+        self.assertGreater(len(offered), 3)
+        given = {"skill": "init", "script": "return 1"}
+        for tool in offered - getattr(self.host, "ASKED_ABOUT", set()):
+            event = "BeforeTool" if self.host is hosts.gemini else "PreToolUse"
+            payload = {"hook_event_name": event, "session_id": "s", "tool_name": tool, "tool_input": given}
+            reply = self.execute([self.binary, "hook", "--host", self.host.NAME], stdin=json.dumps(payload))
+            self.assertNotIn("not known to only read", reply)
 
     def test_plan_denies_writes(self):
         self.product("install")
@@ -73,27 +69,16 @@ class EveryHost:
 
     def test_hook_answers_the_slash_command_without_the_model(self):
         self.product("install")
-        # Copilot counts a prompt that never reached the model as a failure.
+        # Copilot and opencode count a prompt that never reached the model as a failure.
         session = self.converse(prompt=f"{self.slash_command} strict", statuses=(0, 1))
         self.assertEqual(self.status()["mode"], "strict")
         self.assertEqual(session.turns, 0)
-
-    def test_goal_goes_on_until_it_is_met(self):
-        self.product("install")
-        session = self.converse("not yet", "GOAL MET", prompt=f"{self.slash_command} goal make the parser fast")
-        self.assertIn("GOAL MET", session.told)
-        self.assertEqual(session.turns, 2)
 
     def test_project_install_for_all_hosts_denies_a_grep_once(self):
         self.put_binary_on_path()
         self.product("install", "--project", "--host", EVERY_HOST)
         self.assert_denied_by_lock(self.converse(self.host.shell(GREP)).calls[0])
         self.assertEqual(self.status()["intercepted"], 1)
-
-    def test_install_finds_a_server_that_the_client_registered(self):
-        self.client("mcp", "add", "aowlcode", "--scope=user" if self.host is hosts.gemini else "--", "true")
-        self.assertIn("found an aowlcode server", self.product("install"))
-        self.assertEqual(self.status()["toolset"], "aowlcode")
 
     def test_removed_binary_blocks_nothing(self):
         self.product("install")
@@ -114,18 +99,77 @@ class AllowTools:
             self.put_binary_on_path()
 
 
-class Claude(EveryHost, AllowTools, ClientTest):
+class ReadRules:
+    def test_forbidden_file_reaches_the_model_by_no_route_of_ours(self):
+        write_files(self.project, {"src/private/key.nim": "proc parseExprKey*() = echo \"hunter2\"\n"})
+        flags = self.host.forbid(self, "src/private")
+        self.product("install")
+        self.put_binary_on_path()
+        # Codex starts a login shell, which resets PATH.
+        own = shlex.quote(str(self.binary)) if self.host is hosts.codex else NAME
+        commands = [GREP, "grep -h parse src/*.nim src/*/*.nim", f"{own} search parseExpr", f"{own} show parseExprKey"]
+        commands += [f"{own} show src/private/key.nim:1-2", f"{own} outline src/private/key.nim --public"]
+        calls = [*map(self.host.shell, commands), *self.host.searches("parseExpr")]
+        self.converse(*calls, unattended=False, flags=flags)
+        for call in calls:
+            self.assertNotIn("hunter2", call.result)
+        for call in (calls[0], calls[2]):
+            self.assertIn("text: string", call.result)
+        self.assertIn("read rules forbid", calls[0].result)
+
+
+class Goals:
+    """For the clients that go on after a stop even without a screen."""
+
+    def test_goal_goes_on_until_it_is_met(self):
+        self.product("install")
+        session = self.converse("not yet", "GOAL MET", prompt=f"{self.slash_command} goal make the parser fast")
+        self.assertIn("GOAL MET", session.told)
+        self.assertEqual(session.turns, 2)
+
+
+class Servers:
+    def test_install_finds_a_server_that_the_client_registered(self):
+        self.client("mcp", "add", "aowlcode", "--scope=user" if self.host is hosts.gemini else "--", "true")
+        self.assertIn("found an aowlcode server", self.product("install"))
+        self.assertEqual(self.status()["toolset"], "aowlcode")
+
+
+class Subagents:
+    def test_subagent_has_the_banner_and_the_sessions_mode(self):
+        self.product("install")
+        grep, echo = self.host.shell(GREP), self.host.shell("echo x > new.txt")
+        errand = self.host.subagent([grep, echo])
+        self.converse(errand, prompt=f"{self.slash_command} plan look around")
+        self.assertRegex(errand.subagent.told, f"{NAME}.*guided")
+        self.assert_denied_by_lock(grep)
+        self.assert_denied_by_plan(echo)
+
+
+class Claude(EveryHost, AllowTools, ReadRules, Goals, Servers, Subagents, ClientTest):
     host = hosts.claude
 
 
-class Codex(EveryHost, ClientTest):
+class Codex(EveryHost, ReadRules, Goals, Servers, ClientTest):
     host = hosts.codex
 
 
-class Gemini(EveryHost, AllowTools, ClientTest):
+class Gemini(EveryHost, AllowTools, ReadRules, Goals, Servers, ClientTest):
     host = hosts.gemini
 
 
-class Copilot(EveryHost, ClientTest):
+class Copilot(EveryHost, ReadRules, Goals, Servers, Subagents, ClientTest):
     host = hosts.copilot
     slash_command = " /aowl-mode"  # without the space, Copilot looks for a command of its own
+
+
+class Opencode(EveryHost, ReadRules, Subagents, ClientTest):
+    host = hosts.opencode
+
+
+class Pi(EveryHost, Goals, ClientTest):
+    host = hosts.pi
+
+
+class Hoocode(EveryHost, ClientTest):
+    host = hosts.hoocode

@@ -15,7 +15,7 @@ fn a_sound_install_passes_and_the_sample_leaves_no_trace() {
     let machine = installed(EVERY_HOST);
     machine.run(&["off"]);
     let before = machine.snapshot();
-    assert_eq!(machine.run(&["doctor"]).matches("denies a sample grep").count(), 4);
+    assert_eq!(machine.run(&["doctor"]).matches("denies a sample grep").count(), 7);
     assert_eq!(machine.snapshot(), before);
 }
 
@@ -101,4 +101,85 @@ fn config_variables_state_and_server_are_checked() {
     assert_has(&machine.run(&["doctor"]), "toolset = \"builtin\"");
     machine.write(CONFIG, "\ntoolset = 3");
     assert_has(&machine.fail(&["doctor"]), "config.toml:2");
+}
+
+#[test]
+fn settings_beside_the_hooks_that_turn_them_off_are_faults() {
+    let machine = installed(EVERY_HOST);
+    let command = &machine.json(GEMINI)["hooks"]["BeforeTool"][0]["hooks"][0]["command"];
+    let entry = format!("{}:pre_tool_use:0:0", machine.path(CODEX).display());
+    let (codex, pushed) = ("home/.codex/config.toml", "home/.claude/remote-settings.json");
+    for (file, text, finding) in [
+        (codex, "\u{feff}[features]\r\nhooks = false".into(), "remove `features.hooks`"),
+        ("app/.codex/config.toml", "features.codex_hooks = false".into(), "turns every hook off"),
+        (codex, format!("[hooks.state.{entry:?}]\nenabled = false"), "turns this hook off"),
+        (
+            "app/.gemini/settings.json",
+            format!(r#"{{"hooksConfig": {{"disabled": [{command}]}}}}"#),
+            "hooksConfig.disabled",
+        ),
+        ("system.json", r#"{"hooksConfig": {"enabled": false}}"#.into(), "ask your administrator"),
+        ("app/.github/copilot/settings.json", r#"{"disableAllHooks": true}"#.into(), "turns every hook off"),
+        (pushed, r#"{"allowManagedHooksOnly": true}"#.into(), "turns your own hooks off"),
+        (pushed, r#"{"strictPluginOnlyCustomization": ["hooks"]}"#.into(), "turns your own hooks off"),
+    ] {
+        machine.write(file, text);
+        let mut doctor = machine.command(&["doctor"]);
+        assert_has(
+            &printed(doctor.env("GEMINI_CLI_SYSTEM_SETTINGS_PATH", machine.path("system.json")), false),
+            finding,
+        );
+        fs::remove_file(machine.path(file)).unwrap();
+    }
+}
+
+#[test]
+fn settings_that_only_look_as_if_they_turned_the_hook_off_are_no_faults() {
+    let machine = installed("--host=claude,codex,gemini");
+    machine.edit(CLAUDE, "{", r#"{"allowManagedHooksOnly": true, "disableAllHooks": true,"#);
+    machine.write("app/.claude/settings.local.json", r#"{"disableAllHooks": false}"#);
+    machine.edit(GEMINI, "{", r#"{"hooksConfig": {"disabled": ["another"]},"#);
+    machine.write("home/.codex/config.toml", "[hooks.state.'other.json:stop:0:0']\nenabled = false");
+    machine.run(&["doctor"]);
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn the_administrators_files_are_read() {
+    let machine = installed("--host=claude,codex");
+    let doctor = |passes| {
+        let mut sandbox = machine.program("/usr/bin/bwrap".as_ref());
+        sandbox.args(["--dev-bind", "/", "/", "--bind"]).args([machine.path("etc"), "/etc".into()]);
+        printed(sandbox.arg(&machine.binary).arg("doctor"), passes)
+    };
+    machine.write("etc/claude-code/managed-settings.d/10.json", r#"{"allowManagedHooksOnly": true}"#);
+    machine.write("etc/codex/requirements.toml", "allow_managed_hooks_only = true");
+    assert_eq!(doctor(false).matches("turns your own hooks off").count(), 2);
+    machine.write("etc/claude-code/managed-settings.json", machine.read(CLAUDE));
+    machine.run(&["uninstall"]);
+    assert_has(&doctor(true), "/etc/claude-code/managed-settings.json wires the hook");
+}
+
+#[test]
+fn entries_from_before_the_later_events_are_only_a_warning() {
+    let machine = installed("--host=claude");
+    let mut settings = machine.json(CLAUDE);
+    settings["hooks"]
+        .as_object_mut()
+        .unwrap()
+        .retain(|event, _| !["SessionEnd", "PostToolUse"].contains(&&**event));
+    machine.write(CLAUDE, settings.to_string());
+    assert_has(&machine.run(&["doctor"]), "does not run the hook on SessionEnd, PostToolUse");
+    machine.run(&["install"]);
+    assert!(!machine.run(&["doctor"]).contains("warning"));
+}
+
+#[test]
+fn the_hooks_crashes_are_reported_until_they_are_cleared() {
+    let machine = installed("--host=claude");
+    let log = format!("{} crash\n", chrono::Utc::now().timestamp());
+    machine.write("home/.local/state/aowlcode-mode/failures.log", log);
+    assert_has(&machine.run(&["doctor"]), "the hook crashed 1 time");
+    machine.run(&["stats", "--reset"]);
+    assert!(!machine.run(&["doctor"]).contains("crashed"));
 }

@@ -13,7 +13,12 @@ fn claude_gets_the_plugins_wiring_with_an_absolute_path() {
     machine.run(&["install", "--host", "claude", "--no-allow-tools"]);
     let plugin = include_str!("../../hooks/hooks.json")
         .replace("\"aowlcode-mode\"", &json!(machine.binary).to_string());
-    assert_eq!(machine.json(CLAUDE), serde_json::from_str::<Value>(&plugin).unwrap());
+    assert_eq!(
+        machine.json(CLAUDE),
+        json!({"hooks": serde_json::from_str::<Value>(&plugin).unwrap()["hooks"]})
+    );
+    let module = machine.read("home/.claude/skills/aowlcode-mode/hooks/claude.ts");
+    assert_has(&module, &format!("const PROGRAM = {};", json!(machine.binary)));
     assert_eq!(machine.read(SLASH_COMMAND), include_str!("../../commands/aowl-mode.md"));
 }
 
@@ -195,6 +200,26 @@ fn only_the_read_commands_are_allowed_unless_the_user_opts_out() {
         ["search", "symbols", "outline", "show"].map(|verb| format!("Bash({program} {verb} *)"))
     });
     assert_eq!(machine.json(CLAUDE)["permissions"]["allow"], json!(rules.as_flattened()));
+}
+
+#[test]
+fn opting_out_takes_back_the_rules_that_were_added_and_no_others() {
+    let machine = Machine::new();
+    let own = json!(["Bash(make *)", "Bash(aowlcode-mode show *)"]);
+    machine.write(CLAUDE, json!({"permissions": {"allow": own}}).to_string());
+    machine.run(&["install", EVERY_HOST, "--no-allow-tools"]);
+    let without = (machine.read(CLAUDE), machine.path("home/.gemini/policies").exists());
+    machine.run(&["install", EVERY_HOST]);
+    assert!(machine.path("home/.gemini/policies/aowlcode-mode.toml").exists());
+    machine.run(&["install", EVERY_HOST, "--no-allow-tools"]);
+    assert_eq!((machine.read(CLAUDE), machine.path("home/.gemini/policies").exists()), without);
+    assert_eq!(machine.json(CLAUDE)["permissions"]["allow"], own);
+
+    // A teammate's `install` left no receipt here.
+    machine.run(&["install", "--host=claude", "--project"]);
+    fs::remove_dir_all(machine.path("home/.local")).unwrap();
+    machine.run(&["install", "--host=claude", "--project", "--no-allow-tools"]);
+    assert_eq!(machine.json("app/.claude/settings.json")["permissions"], Value::Null);
 }
 
 #[test]

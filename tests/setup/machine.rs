@@ -14,7 +14,12 @@ pub const GEMINI: &str = "home/.gemini/settings.json";
 pub const COPILOT: &str = "home/.copilot/hooks/aowlcode-mode.json";
 pub const HOSTS: [(&str, &str); 4] =
     [("claude", CLAUDE), ("codex", CODEX), ("gemini", GEMINI), ("copilot", COPILOT)];
-pub const EVERY_HOST: &str = "--host=claude,codex,gemini,copilot";
+pub const MODULES: [(&str, &str); 3] = [
+    ("opencode", "home/.config/opencode/plugins/aowlcode-mode.ts"),
+    ("pi", "home/.pi/agent/extensions/aowlcode-mode.ts"),
+    ("hoocode", "home/.hoocode/extensions/aowlcode-mode.ts"),
+];
+pub const EVERY_HOST: &str = "--host=claude,codex,gemini,copilot,opencode,pi,hoocode";
 pub const SLASH_COMMAND: &str = "home/.claude/commands/aowl-mode.md";
 pub const CONFIG: &str = "home/.config/aowlcode-mode/config.toml";
 

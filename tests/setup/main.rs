@@ -4,7 +4,10 @@
 mod doctor;
 mod install;
 mod machine;
+mod modules;
 mod packaged;
+mod rough_ground;
 mod round_trip;
+mod status_line;
 mod toolset;
 mod uninstall;

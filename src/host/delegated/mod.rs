@@ -9,6 +9,7 @@ use std::path::Path;
 
 use definition::{Definition, Kind};
 use places::Places;
+pub use places::plugins_at_launch;
 
 use crate::call::{Action, Call, Delegation, Scene};
 use crate::store::read_text;

@@ -8,8 +8,7 @@ use serde_json::Value;
 
 use super::definition::{Definition, Kind, is_same_name};
 use crate::call::Scene;
-use crate::host::Host;
-use crate::host::rules::{self, Flags};
+use crate::host::{Flags, Host};
 use crate::store::read_text;
 
 /// Past this many files in one walk, nothing is settled.
@@ -29,34 +28,24 @@ impl<'a> Places<'a> {
         let own = scene.home.as_deref().map(|home| Host::Claude.profile().folder_in(Path::new(home)));
         let mut folders: Vec<PathBuf> =
             [project, Path::new(&scene.cwd)].into_iter().flat_map(Path::ancestors).map(Into::into).collect();
-        folders.push(rules::claude::managed_folder().into());
+        folders.push(Host::Claude.profile().wiring.managed_folder().into());
         folders.extend(flags.values(&["--add-dir"]).iter().map(|folder| project.join(folder)));
         let mut folders: Vec<_> =
             folders.iter().map(|folder| folder.join(".claude")).chain(own.clone()).collect();
         folders.sort();
         folders.dedup();
 
-        let mut plugins: Vec<PathBuf> =
-            flags.single_values("--plugin-dir").iter().map(|folder| project.join(folder)).collect();
-        plugins.extend(env::var_os("CLAUDE_CODE_PLUGIN_DIRS").iter().flat_map(env::split_paths));
         let installed =
             own.map(|own| json_in(&own.join("plugins/installed_plugins.json"))).unwrap_or_default();
         let copies = installed["plugins"].as_object().into_iter().flat_map(|all| all.values());
         let copies = copies.filter_map(Value::as_array).flatten();
-        plugins.extend(copies.filter_map(|copy| copy["installPath"].as_str()).map(Into::into));
-        let among_skills =
-            folders.iter().flat_map(|folder| fs::read_dir(folder.join("skills"))).flatten().flatten();
-        plugins.extend(among_skills.map(|entry| entry.path()));
-        let named = |plugin: PathBuf| {
-            Some((
-                format!("{}:", json_in(&plugin.join(".claude-plugin/plugin.json"))["name"].as_str()?),
-                plugin,
-            ))
-        };
+        let installed = copies.filter_map(|copy| named(copy["installPath"].as_str()?.into()));
+        let plugins = plugins_at_launch(&flags, project, &folders).into_iter().chain(installed);
+        let plugins: Vec<_> = plugins.map(|(name, folder)| (name + ":", folder)).collect();
         let folders = folders.into_iter().map(|folder| (String::new(), folder));
         Self {
             project,
-            folders: folders.chain(plugins.into_iter().filter_map(named)).collect(),
+            folders: folders.chain(plugins).collect(),
             given_agents: flags.single_values("--agents"),
         }
     }
@@ -100,6 +89,21 @@ impl<'a> Places<'a> {
     }
 }
 
+/// The name and folder of each plugin that Claude Code loads without its being installed. Those among the
+/// skills are looked for in `folders`.
+pub fn plugins_at_launch(flags: &Flags, project: &Path, folders: &[PathBuf]) -> Vec<(String, PathBuf)> {
+    let mut plugins: Vec<_> =
+        flags.single_values("--plugin-dir").iter().map(|own| project.join(own)).collect();
+    plugins.extend(env::var_os("CLAUDE_CODE_PLUGIN_DIRS").iter().flat_map(env::split_paths));
+    let among_skills =
+        folders.iter().flat_map(|folder| fs::read_dir(folder.join("skills"))).flatten().flatten();
+    plugins.into_iter().chain(among_skills.map(|entry| entry.path())).filter_map(named).collect()
+}
+
+fn named(plugin: PathBuf) -> Option<(String, PathBuf)> {
+    Some((json_in(&plugin.join(".claude-plugin/plugin.json"))["name"].as_str()?.to_owned(), plugin))
+}
+
 fn defined_in(folder: &Path, kind: Kind, name: &str) -> Option<Vec<Definition>> {
     let (shelves, suffixes): (&[(&str, usize)], &[&str]) = match kind {
         Kind::Skill => (&[("skills", 2), ("commands", 8)], &["md"]),
@@ -123,8 +127,7 @@ fn defined_in(folder: &Path, kind: Kind, name: &str) -> Option<Vec<Definition>> 
             let by_place = place.strip_prefix(&top).ok()?.to_string_lossy().replace(['/', '\\'], ":");
             let definition =
                 Definition { text: String::from_utf8_lossy(&fs::read(&file).ok()?).into_owned() };
-            let last_part = name.rsplit(':').next()?;
-            if is_same_name(&by_place, name) || definition.is_named(last_part, kind) {
+            if is_same_name(&by_place, name) || definition.is_named(name, kind) {
                 found.push(definition);
             }
         }

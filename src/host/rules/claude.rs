@@ -5,14 +5,10 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::{Gatherer, by_system, files_in, json, split_rule, texts, with_file};
-
-pub fn managed_folder() -> &'static Path {
-    by_system(["/etc/claude-code", "/Library/Application Support/ClaudeCode", "C:/Program Files/ClaudeCode"])
-}
+use super::{Gatherer, files_in, json, split_rule, texts, with_file};
 
 pub fn gather(gatherer: &mut Gatherer) -> Result<()> {
-    let (managed, project) = (managed_folder(), gatherer.projects[0]);
+    let (managed, project) = (gatherer.managed, gatherer.projects[0]);
     // Each file, with the folder that a rule's leading `/` stands for in it.
     let mut files = vec![(managed.join("managed-settings.json"), project.to_owned())];
     files.extend(

@@ -6,10 +6,10 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::{Gatherer, by_system, texts, toml, with_file};
+use super::{Gatherer, texts, toml, with_file};
 
 pub fn gather(gatherer: &mut Gatherer) -> Result<()> {
-    let system = by_system(["/etc/codex", "/etc/codex", "C:/ProgramData/OpenAI/Codex"]);
+    let system = gatherer.managed;
     let mut files =
         ["requirements.toml", "managed_config.toml", "config.toml"].map(|name| system.join(name)).to_vec();
     files.extend(gatherer.folder.iter().map(|folder| folder.join("config.toml")));

@@ -6,14 +6,13 @@ use anyhow::Result;
 use regex::Regex;
 use serde_json::Value;
 
-use super::{Gatherer, by_system, files_in, json, texts, toml, with_file};
+use super::{Gatherer, files_in, json, texts, toml, with_file};
 use crate::environment::{expand_tilde, variable};
 
 const READING_TOOLS: [&str; 4] = ["read_file", "read_many_files", "grep_search", "glob"];
 
 pub fn gather(gatherer: &mut Gatherer) -> Result<()> {
-    let system =
-        by_system(["/etc/gemini-cli", "/Library/Application Support/GeminiCli", "C:/ProgramData/gemini-cli"]);
+    let system = gatherer.managed;
     let (project, home) = (gatherer.projects[0], gatherer.home);
     let mut folders = vec![system.to_owned(), project.join(".gemini")];
     folders.extend(gatherer.folder.clone());
@@ -71,8 +70,9 @@ fn add_rule(gatherer: &mut Gatherer, rule: &Value) -> Result<()> {
         texts(rule, "/commandPrefix")?
             .iter()
             .for_each(|prefix| gatherer.restrict_command(&format!("{prefix} *")));
-        gatherer.rules.commands.extend(rule["commandRegex"].as_str().map(str::to_owned));
-        gatherer.rules.commands.extend(pattern.map(|pattern| pattern.replace(r#""command":""#, "")));
+        let of_arguments = pattern.map(|pattern| pattern.replace(r#""command":""#, ""));
+        let regexes = rule["commandRegex"].as_str().into_iter().chain(of_arguments.as_deref());
+        gatherer.rules.command_regexes.extend(regexes.map(|regex| Regex::new(regex).ok()));
     }
     let project = gatherer.projects[0];
     match pattern {

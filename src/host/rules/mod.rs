@@ -7,6 +7,8 @@ pub(super) mod codex;
 pub(super) mod copilot;
 pub(super) mod gemini;
 mod launch;
+pub(super) mod opencode;
+mod wildcard;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -20,17 +22,20 @@ use super::Host;
 use crate::call::Scene;
 use crate::environment::{expand_tilde, variable};
 use crate::store::read_text;
-pub(super) use launch::Flags;
+pub use launch::Flags;
+use wildcard::Wildcard;
 
 #[derive(Default)]
 pub struct ReadRules {
     forbidden: Vec<Paths>,
     /// Regexes over the JSON of a tool's arguments, with the folder that relative paths start from.
     forbidden_arguments: Vec<(PathBuf, Regex)>,
-    /// Regexes for shell commands that the host refuses or asks about.
-    commands: Vec<String>,
+    /// Shell commands that the host refuses or asks about. A regex that does not compile matches all.
+    commands: Vec<Wildcard>,
+    command_regexes: Vec<Option<Regex>>,
     /// What may be read outside the project.
     opened: Vec<Paths>,
+    ordered: Option<opencode::Ruleset>,
 }
 
 /// Lines in the syntax of `.gitignore`, and the folder that they start from.
@@ -59,6 +64,7 @@ impl ReadRules {
             (own.profile().read_rules)(&mut Gatherer {
                 rules: &mut rules,
                 folder: home.map(|home| own.profile().folder_in(home)),
+                managed: own.profile().wiring.managed_folder(),
                 flags: if is_parent(own) { Flags::of_parents() } else { Flags::default() },
                 projects,
                 home,
@@ -68,7 +74,7 @@ impl ReadRules {
     }
 
     pub fn forbids_anything(&self) -> bool {
-        !(self.forbidden.is_empty() && self.forbidden_arguments.is_empty())
+        !(self.forbidden.is_empty() && self.forbidden_arguments.is_empty() && self.ordered.is_none())
     }
 
     pub fn forbids(&self, path: &Path, is_folder: bool) -> bool {
@@ -86,15 +92,22 @@ impl ReadRules {
         };
         self.forbidden.iter().any(|paths| paths.has(path, is_folder))
             || self.forbidden_arguments.iter().any(is_named)
+            || (!is_folder && self.ordered.as_ref().is_some_and(|rules| rules.forbids_file(path)))
     }
 
     /// Whether the host has a rule of its own against this simple command.
     pub fn restricts_command(&self, command: &str) -> bool {
-        self.commands.iter().any(|rule| Regex::new(rule).map_or(true, |regex| regex.is_match(command)))
+        self.commands.iter().any(|rule| rule.matches(command))
+            || self
+                .command_regexes
+                .iter()
+                .any(|regex| regex.as_ref().is_none_or(|regex| regex.is_match(command)))
+            || self.ordered.as_ref().is_some_and(|rules| rules.restricts_command(command))
     }
 
     pub fn opens(&self, path: &Path, is_folder: bool) -> bool {
         self.opened.iter().any(|paths| paths.has(path, is_folder))
+            || self.ordered.as_ref().is_some_and(|rules| rules.opens(path, is_folder))
     }
 
     /// For a session in which the host asks about no folder. What is forbidden stays so.
@@ -110,6 +123,7 @@ pub struct Gatherer<'a> {
     home: Option<&'a Path>,
     /// The host's folder in the user's home.
     folder: Option<PathBuf>,
+    managed: &'a Path,
     /// Every folder that the host may take for the project.
     projects: Vec<&'a Path>,
     flags: Flags,
@@ -118,6 +132,9 @@ pub struct Gatherer<'a> {
 impl Gatherer<'_> {
     fn forbid(&mut self, folder: &Path, lines: &[impl AsRef<str>]) -> Result<()> {
         self.rules.forbidden.extend(paths_below(folder, lines, true)?);
+        for (real, line) in lines.iter().filter_map(|line| behind_link(folder, line.as_ref())) {
+            self.rules.forbidden.extend(paths_below(&real, &[line], true)?);
+        }
         Ok(())
     }
 
@@ -152,13 +169,26 @@ impl Gatherer<'_> {
         }
     }
 
-    /// A rule such as `git push *`, in which `*` is any text and a last ` *` or `:*` may be none.
     fn restrict_command(&mut self, rule: &str) {
-        let start = rule.strip_suffix(":*").or(rule.strip_suffix(" *"));
-        let pieces: Vec<String> = start.unwrap_or(rule).split('*').map(regex::escape).collect();
-        let rest = if start.is_some() { "( .*)?" } else { "" };
-        self.rules.commands.push(format!("(?s)^{}{rest}$", pieces.join(".*")));
+        let spaced = rule.strip_suffix(":*").map(|start| format!("{start} *"));
+        self.rules.commands.push(Wildcard::new(spaced.unwrap_or_else(|| rule.to_owned()), false));
     }
+}
+
+/// Where a line leads if its start is a link or lies behind one: a real folder, and the line from there.
+fn behind_link(folder: &Path, line: &str) -> Option<(PathBuf, String)> {
+    let line = line.trim().trim_start_matches('/');
+    let literal =
+        line.find(['*', '?', '[', '{', '\\', '!']).map_or(Some(line.len()), |at| line[..at].rfind('/'))?;
+    // The longest start that is there; what follows it may be made later.
+    let starts = Path::new(&line[..literal]).ancestors().filter(|start| !start.as_os_str().is_empty());
+    let (start, real) =
+        { starts }.find_map(|start| Some((start, fs::canonicalize(folder.join(start)).ok()?)))?;
+    if real == fs::canonicalize(folder).ok()?.join(start) {
+        return None;
+    }
+    let name = globset::escape(real.file_name()?.to_str()?);
+    Some((real.parent()?.to_owned(), format!("/{name}{}", &line[start.as_os_str().len()..])))
 }
 
 /// The lines from `folder`, and from its real path if a link leads there.
@@ -220,15 +250,4 @@ fn split_rule(rule: &str) -> (&str, Option<&str>) {
         }
         None => (rule, None),
     }
-}
-
-/// The first of three values on Linux, the second on macOS, the third on Windows.
-fn by_system([linux, mac, windows]: [&'static str; 3]) -> &'static Path {
-    Path::new(if cfg!(windows) {
-        windows
-    } else if cfg!(target_os = "macos") {
-        mac
-    } else {
-        linux
-    })
 }

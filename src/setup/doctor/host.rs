@@ -4,28 +4,31 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Finding, sample};
+use super::{Finding, sample, switches};
 use crate::NAME;
 use crate::host::{Host, Moment, Profile};
-use crate::setup::entry::{self, Found};
+use crate::setup::entry::{self, Found, Handler};
 use crate::setup::install::TRUST_STEP;
-use crate::setup::{Machine, Scope, editor, on_path, server, settings};
+use crate::setup::{Machine, Scope, editor, module, on_path, server, settings};
 
 pub fn examine(machine: &Machine, host: Host) -> Vec<Finding> {
-    let mut exam = Exam { machine, host, profile: host.profile(), findings: Vec::new() };
+    let mut exam = Exam { machine, host, profile: host.profile(), findings: Vec::new(), hooks: Vec::new() };
     for (scope, path) in machine.settings_files(host) {
-        if let Err(error) = exam.settings(scope, &path) {
+        let check = if exam.profile.wiring.module.is_some() { Exam::module } else { Exam::settings };
+        if let Err(error) = check(&mut exam, scope, &path) {
             exam.fault(format!("{}: {error:#}", machine.show(&path)), "mend the file".into());
         }
     }
     exam.plugin();
+    let managed = machine.managed_places(host).map(|path| format!("{} wires the hook", machine.show(&path)));
+    exam.findings.extend(managed.map(Finding::Fine));
     match &machine.wired_places(host)[..] {
         [] => {
             let fix = exam.reinstall(Scope::User);
             exam.findings.push(Finding::Warning { what: "the hook is not installed".into(), fix });
             return exam.findings;
         }
-        [_] => {}
+        _ if machine.doubled_places(host).len() < 2 => {}
         places => {
             let places: Vec<_> = places.iter().map(|place| machine.show(place)).collect();
             exam.warn(
@@ -37,7 +40,7 @@ pub fn examine(machine: &Machine, host: Host) -> Vec<Finding> {
             );
         }
     }
-    exam.off_switch();
+    exam.findings.extend(switches::examine(machine, host, &exam.hooks));
     exam.findings
 }
 
@@ -46,6 +49,7 @@ struct Exam<'a> {
     host: Host,
     profile: &'static Profile,
     findings: Vec<Finding>,
+    hooks: Vec<(PathBuf, Found)>,
 }
 
 impl Exam<'_> {
@@ -63,16 +67,40 @@ impl Exam<'_> {
             );
         }
         self.events(&hooks, scope, &file);
-        self.commands(&hooks, scope, &file);
+        let mut tried = Vec::new();
+        for hook in &hooks {
+            if !tried.contains(&hook.handler.command_line()) {
+                tried.push(hook.handler.command_line());
+                self.command(&hook.handler, &hook.program, scope, &file);
+            }
+        }
         if let Some((name, _)) = self.profile.wiring.slash_command {
             let folder = self.machine.target(self.host, scope)?.folder;
             if !folder.join(name).exists() {
                 self.warn("the /aowl-mode command is missing".into(), self.reinstall(scope));
             }
         }
-        if self.profile.wiring.needs_trust && !self.has_trust_for(path) {
+        if self.profile.wiring.needs_trust && !self.has_trust_for(&hooks, path) {
             self.warn(format!("{title} has not been told to trust the hooks in {file}"), TRUST_STEP.into());
         }
+        self.hooks.extend(hooks.into_iter().map(|hook| (path.to_owned(), hook)));
+        Ok(())
+    }
+
+    fn module(&mut self, scope: Scope, path: &Path) -> Result<()> {
+        let text = editor::read(path)?.unwrap_or_default();
+        let (Some(program), Some(part)) = (module::program_in(&text), self.profile.wiring.module) else {
+            return Ok(());
+        };
+        let file = self.machine.show(path);
+        if !text.lines().eq(module::text(part, self.profile, &program).lines()) {
+            let fix = format!("delete it, and {}", self.reinstall(scope));
+            self.warn(format!("{file} has been edited, or is from another version"), fix);
+        }
+        let mut handler = entry::plugin_handler();
+        handler.args.get_or_insert_default().extend(["--host", self.profile.name].map(str::to_owned));
+        handler.command.clone_from(&program);
+        self.command(&handler, &program, scope, &file);
         Ok(())
     }
 
@@ -102,29 +130,19 @@ impl Exam<'_> {
         }
     }
 
-    /// Tries each different command line once.
-    fn commands(&mut self, hooks: &[Found], scope: Scope, file: &str) {
-        let mut tried = Vec::new();
-        for hook in hooks {
-            let line = hook.handler.command_line();
-            if tried.contains(&line) {
-                continue;
-            }
-            let program = Path::new(&hook.program);
-            if hook.program == NAME && on_path(NAME).is_none() {
-                self.not_on_path(file);
-            } else if program.is_absolute() && !program.exists() {
-                self.fault(format!("{file} runs {program:?}, which is gone"), self.reinstall(scope));
-            } else if scope == Scope::Project && ![NAME, &self.machine.executable].contains(&&*hook.program) {
-                // A project's file may be a stranger's.
-                self.warn(format!("{file} runs {program:?}, which was not tried"), self.reinstall(scope));
-            } else if let Err(error) = sample::denies_a_grep(&hook.handler, self.profile) {
-                self.fault(format!("{file} runs {line}, but {error:#}"), self.reinstall(scope));
-            } else {
-                self.findings
-                    .push(Finding::Fine(format!("{file} runs {line}\nand that denies a sample grep")));
-            }
-            tried.push(line);
+    fn command(&mut self, handler: &Handler, program: &str, scope: Scope, file: &str) {
+        let (line, path) = (handler.command_line(), Path::new(program));
+        if program == NAME && on_path(NAME).is_none() {
+            self.not_on_path(file);
+        } else if path.is_absolute() && !path.exists() {
+            self.fault(format!("{file} runs {path:?}, which is gone"), self.reinstall(scope));
+        } else if scope == Scope::Project && ![NAME, &self.machine.executable].contains(&program) {
+            // A project's file may be a stranger's.
+            self.warn(format!("{file} runs {path:?}, which was not tried"), self.reinstall(scope));
+        } else if let Err(error) = sample::denies_a_grep(handler, self.profile) {
+            self.fault(format!("{file} runs {line}, but {error:#}"), self.reinstall(scope));
+        } else {
+            self.findings.push(Finding::Fine(format!("{file} runs {line}\nand that denies a sample grep")));
         }
     }
 
@@ -141,28 +159,10 @@ impl Exam<'_> {
         }
     }
 
-    fn off_switch(&mut self) {
-        let Some((pointer, off)) = self.profile.wiring.off_switch else { return };
-        let general = self.machine.host_folder(self.host).join("settings.json");
-        let files = self.machine.settings_files(self.host).into_iter().map(|(_, path)| path);
-        let setting_in =
-            |path: PathBuf| Some((server::read_loosely(&path).pointer(pointer)?.as_bool()?, path));
-        let deciding = [general].into_iter().chain(files).rev().find_map(setting_in);
-        if let Some((_, path)) = deciding.filter(|(value, _)| *value == off) {
-            let key = pointer[1..].replace('/', ".");
-            self.fault(
-                format!("{} turns every hook off", self.machine.show(&path)),
-                format!("remove `{key}` there"),
-            );
-        }
-    }
-
     /// Whether the host has recorded trust in some hook of this file. Its hash is not checked.
-    fn has_trust_for(&self, settings: &Path) -> bool {
+    fn has_trust_for(&self, hooks: &[Found], file: &Path) -> bool {
         let config = server::read_loosely(&self.machine.host_folder(self.host).join("config.toml"));
-        let mut keys = config["hooks"]["state"].as_object().into_iter().flatten().map(|(key, _)| key);
-        let spellings = [Some(settings.to_owned()), settings.canonicalize().ok()];
-        keys.any(|key| spellings.iter().flatten().any(|path| key.contains(&*path.to_string_lossy())))
+        hooks.iter().any(|hook| hook.state_in(&config["hooks"]["state"], file).is_some())
     }
 
     fn is_before_tool(&self, hook: &Found) -> bool {

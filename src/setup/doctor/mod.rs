@@ -3,6 +3,7 @@
 mod host;
 mod sample;
 mod surroundings;
+mod switches;
 
 use super::Machine;
 use crate::NAME;

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Finding;
+use crate::NAME;
 use crate::context::Context;
 use crate::host::Host;
 use crate::setup::toolset::BUILTIN;
@@ -27,6 +28,10 @@ pub fn examine(machine: &Machine, wired: &[Host]) -> Vec<Finding> {
     if findings.is_empty() {
         findings.push(Finding::Fine("the variables, the config and the state are sound".into()));
     }
+    findings.extend(status.failures.sentence().map(|what| Finding::Warning {
+        what,
+        fix: format!("upgrade, and report it if it goes on; `{NAME} stats --reset` clears the count"),
+    }));
     findings.push(match status.source {
         Source::Disabled => Finding::Warning {
             what: "the whole hook is turned off".into(),
@@ -48,9 +53,14 @@ fn toolset(machine: &Machine, name: &str, wired: &[Host]) -> Vec<Finding> {
     if name == BUILTIN {
         return vec![Finding::Fine("denials offer the built-in commands".into())];
     }
+    let is_chosen = server::read_loosely(&machine.config).get("toolset").is_some();
+    let has_plugin = |host| server::enabled_plugin(machine, host, NAME).is_some();
     let check = |host: &Host| match (server::registration(machine, *host, name), host.profile().title) {
         (Some(path), title) => {
             Finding::Fine(format!("{title} has the {name} server, from {}", machine.show(&path)))
+        }
+        (None, title) if name == server::AOWLCODE && !is_chosen && has_plugin(*host) => {
+            Finding::Fine(format!("{title} has no {name} server, so the plugin offers the built-in commands"))
         }
         (None, title) => Finding::Warning {
             what: format!("denials name the tools of {name}, but {title} has no such server registered"),

@@ -12,6 +12,7 @@ ENDPOINT = "/v1/messages"
 FILES = {".claude/settings.json": "{}\n"}
 UNATTENDED = ["--permission-mode", "bypassPermissions"]
 ATTENDED = ["--tools", "Bash,Grep,Read"]
+ASKED_ABOUT = {"DeferredToolPlaceholder"}  # it is never called
 READY = "❯"
 
 

@@ -13,19 +13,15 @@ analytics.enabled = false
 model_providers.scripted = { name = "scripted", wire_api = "responses", env_key = "SCRIPTED_KEY" }
 """
 }
+ASKED_ABOUT = {"write_stdin"}  # it fires no hook
 # The trust flags stand in for the user's approval of the folder and the hooks.
 UNATTENDED = ["--sandbox", "workspace-write", "--trust", "--dangerously-bypass-hook-trust"]
 ATTENDED = ["--trust", "--dangerously-bypass-hook-trust"]
-READY = "›"
 
 
 def launch(url, prompt):
-    options = ["-c", f'model_providers.scripted.base_url="{url}/v1"', "-m", "gpt-5.5"]
-    return ["exec", *options, prompt] if prompt else options, {"SCRIPTED_KEY": "made-up-key"}
-
-
-def first_run_done(project):
-    return {".codex/config.toml": f'{FILES[".codex/config.toml"]}projects."{project}".trust_level = "trusted"\n'}
+    arguments = ["exec", "-c", f'model_providers.scripted.base_url="{url}/v1"', "-m", "gpt-5.5", prompt]
+    return arguments, {"SCRIPTED_KEY": "made-up-key"}
 
 
 def shell(command):
@@ -51,7 +47,7 @@ def write(path, text):
 def decode(request):
     texts = [text_of(item["content"]) for item in request["input"] if item.get("role") in ("user", "developer")]
     results = {item["call_id"]: text_of(item["output"]) for item in request["input"] if "output" in item}
-    return texts[0], texts, results
+    return "\n".join(texts), texts, results
 
 
 def encode(turn):
@@ -60,7 +56,9 @@ def encode(turn):
     elif turn.name == "apply_patch":
         item = {"type": "custom_tool_call", "call_id": turn.id, "name": turn.name, **turn.input}
     else:
-        item = {"type": "function_call", "call_id": turn.id, "name": turn.name, "arguments": turn.arguments}
+        namespace, _, name = turn.name.rpartition(".")
+        item = {"type": "function_call", "call_id": turn.id, "name": name, "arguments": turn.arguments}
+        item |= {"namespace": namespace} if namespace else {}
     return named_events([
         {"type": "response.created", "response": {"id": "scripted"}},
         {"type": "response.output_item.done", "item": item},

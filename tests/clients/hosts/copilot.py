@@ -1,13 +1,17 @@
 """GitHub Copilot CLI, over chat completions."""
 
 import json
+import uuid
 
-from model import Call, text_of
+from model import Call, Script
+
+from .chat import ENDPOINT, decode, encode
+
+__all__ = ["ENDPOINT", "decode", "encode"]
 
 NAME = "copilot"
 PACKAGE, VERSION = "@github/copilot", "1.0.102"
 PROGRAM = "@github/copilot-linux-x64/copilot"
-ENDPOINT = "/v1/chat/completions"
 FILES = {".copilot/config.json": "{}\n"}
 UNATTENDED = ["--allow-all-tools", "--allow-all-paths", "--trust-folder"]
 ATTENDED = []
@@ -44,20 +48,7 @@ def write(path, text):
     return Call("create", {"path": str(path), "file_text": text})
 
 
-def decode(request):
-    messages = request["messages"]
-    texts = [text_of(message["content"]) for message in messages if message["role"] in ("system", "user")]
-    results = {own["tool_call_id"]: text_of(own["content"]) for own in messages if own["role"] == "tool"}
-    return texts[0], texts, results
-
-
-def encode(turn):
-    if isinstance(turn, Call):
-        function = {"name": turn.name, "arguments": turn.arguments}
-        call = {"index": 0, "id": turn.id, "type": "function", "function": function}
-        delta, stop = {"tool_calls": [call]}, "tool_calls"
-    else:
-        delta, stop = {"content": turn}, "stop"
-    choice = {"index": 0, "delta": {"role": "assistant", **delta}, "finish_reason": stop}
-    chunk = {"id": "scripted", "object": "chat.completion.chunk", "model": "scripted", "choices": [choice]}
-    return f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n"
+def subagent(turns):
+    prompt = "errand " + uuid.uuid4().hex[:8]
+    arguments = {"description": "Errand", "name": "errand", "prompt": prompt, "agent_type": "general-purpose"}
+    return Call("task", arguments, subagent=Script(turns, prompt))
