@@ -7,8 +7,8 @@ interface Session {
   agent?: string;
   hasStarted?: boolean;
   isBusy?: boolean;
-  /** The id of a prompt that the hook has answered itself. */
-  answered?: string;
+  /** Whether the turn of a prompt that the hook has answered itself is yet to end. */
+  isEnding?: boolean;
   /** Context for the model, which goes with the next prompt or result. */
   unsaid: string[];
 }
@@ -27,6 +27,7 @@ export const AowlcodeMode: Plugin = async (host) => {
   const { client, directory, worktree } = host;
   const sessions = new Map<string, Session>();
   const rules = new Map<string, string>();
+  const commands = new Set<string>();
   const nothing = () => undefined;
   const facts = async (id: string) => (await client.session.get({ path: { id } }).catch(nothing))?.data as WithRules;
 
@@ -83,6 +84,8 @@ export const AowlcodeMode: Plugin = async (host) => {
 
     async "chat.message"({ sessionID: id }, { message, parts }) {
       const own = await session(id);
+      // A prompt that joined the turn of an answered one would be ended with it.
+      for (let waits = 0; own.isEnding && waits < 600; waits++) await new Promise((go) => setTimeout(go, 50));
       own.agent = message.agent;
       rules.delete(id);
       const typed = parts.flatMap((part) => (part.type === "text" && !part.synthetic && !part.ignored ? part : []));
@@ -97,7 +100,8 @@ export const AowlcodeMode: Plugin = async (host) => {
         // The user sees an ignored part, and the model never does.
         for (const part of typed) part.ignored = true;
         parts.push({ ...place, text: `\n${reason}`, ignored: true });
-        own.answered = own.isBusy ? undefined : message.id;
+        own.isEnding = !own.isBusy;
+        if (own.isEnding) commands.add(message.id);
         if (IS_HEADLESS) console.error(reason);
       } else if (own.unsaid.length) {
         parts.push({ ...place, text: own.unsaid.splice(0).join("\n\n"), synthetic: true });
@@ -106,7 +110,7 @@ export const AowlcodeMode: Plugin = async (host) => {
 
     // Every prompt starts a turn, so the turn of one that has its answer is ended before its request.
     async "chat.params"({ sessionID: id, agent, message }) {
-      if ((await session(id)).answered !== message.id) return;
+      if (!commands.has(message.id)) return;
       if (agent !== message.agent) throw new Error("A command gets no title.");
       await client.session.abort({ path: { id } });
     },
@@ -129,6 +133,7 @@ export const AowlcodeMode: Plugin = async (host) => {
       if (event.type === "session.status") {
         const own = sessions.get(event.properties.sessionID);
         if (own) own.isBusy = event.properties.status.type !== "idle";
+        if (own && !own.isBusy) own.isEnding = false;
       }
       if (event.type === "session.compacted") await send(event.properties.sessionID, "PreCompact");
       if (event.type === "session.idle") await stop(event.properties.sessionID);

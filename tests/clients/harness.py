@@ -78,6 +78,13 @@ class ClientTest(unittest.TestCase):
     def put_binary_on_path(self):
         self.environment["PATH"] = f"{self.binary.parent}:{self.environment['PATH']}"
 
+    def copy_of_plugin(self):
+        """The client writes into a plugin's folder, and copies the whole of a marketplace's."""
+        for part in (".claude-plugin", "hooks", "commands"):
+            shutil.copytree(REPOSITORY / part, self.home / "plugin" / part)
+        self.put_binary_on_path()
+        return self.home / "plugin"
+
     def execute(self, command, variables=None, statuses=(0,), stdin=""):
         """Runs a program in the project. It must end with one of `statuses`; returns all that it printed."""
         process = subprocess.Popen(

@@ -1,10 +1,9 @@
 """The lock in Claude Code, wired by `install`, as a plugin and from the marketplace."""
 
 import json
-import shutil
 
 import hosts
-from harness import NAME, REPOSITORY, ClientTest, write_files
+from harness import NAME, ClientTest, write_files
 from hosts.claude import shell, subagent
 from test_every_host import GREP
 
@@ -50,14 +49,12 @@ class Installed(Lock, ClientTest):
 
 
 class Plugin(Lock, ClientTest):
-    flags = ("--plugin-dir", REPOSITORY)
-
     def setUp(self):
         super().setUp()
-        self.put_binary_on_path()
+        self.flags = ("--plugin-dir", self.copy_of_plugin())
 
     def test_plugin_validates(self):
-        self.assertIn("Validation passed", self.client("plugin", "validate", REPOSITORY))
+        self.assertIn("Validation passed", self.client("plugin", "validate", self.flags[1]))
 
     def test_command_also_answers_to_its_plugin_name(self):
         self.assertEqual(self.ask(prompt=f"/{NAME}:aowl-mode strict").turns, 0)
@@ -78,11 +75,7 @@ class Plugin(Lock, ClientTest):
 class Marketplace(Lock, ClientTest):
     def setUp(self):
         super().setUp()
-        self.put_binary_on_path()
-        # The client copies the whole folder, and a checkout holds its builds too.
-        for part in (".claude-plugin", "hooks", "commands"):
-            shutil.copytree(REPOSITORY / part, self.home / "market" / part)
-        self.client("plugin", "marketplace", "add", self.home / "market")
+        self.client("plugin", "marketplace", "add", self.copy_of_plugin())
         self.client("plugin", "install", f"{NAME}@{NAME}")
 
     def test_machine_without_a_server_gets_the_builtin_toolset_for_all_languages(self):
@@ -94,7 +87,7 @@ class Marketplace(Lock, ClientTest):
         self.client("mcp", "add", "aowlcode", "--", "true")
         self.assertIn("defs_uses", self.ask().told)
 
-    def test_install_beside_the_plugin_steps_once(self):
+    def test_install_and_uninstall_beside_the_plugin_leave_it_working(self):
         self.product("install")
         self.assertEqual(self.ask(prompt="/aowl-mode strict").output.count("lock: strict"), 1)
         self.product("uninstall")

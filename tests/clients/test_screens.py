@@ -3,7 +3,7 @@
 import json
 
 import hosts
-from harness import NAME, REPOSITORY, ClientTest, write_files
+from harness import NAME, ClientTest, write_files
 from model import Call
 from screen import interactive
 
@@ -47,10 +47,9 @@ class Claude(Command, ClientTest):
 
 class ClaudePlugin(Command, ClientTest):
     host = hosts.claude
-    flags = ("--plugin-dir", REPOSITORY)
 
     def wire(self):
-        self.put_binary_on_path()
+        self.flags = ("--plugin-dir", self.copy_of_plugin())
 
 
 class Module(Command):

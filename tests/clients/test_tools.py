@@ -1,6 +1,7 @@
 """Tools that change things without a shell or an editor, and what each host does behind the hook's back."""
 
 import json
+import re
 import sys
 
 import hosts
@@ -81,9 +82,14 @@ class Claude(Installed):
         write_files(self.home, {"server.py": SERVER})
         server = {"command": sys.executable, "args": [str(self.home / "server.py")], "alwaysLoad": True}
         flags = ["--mcp-config", json.dumps({"mcpServers": {"files": server}})]
-        edit, delete = Call("mcp__files__edit", {"command": "create"}), Call("CronDelete", {"id": "x"})
-        self.in_mode("debug", edit, Call("ToolSearch", {"query": "select:CronDelete"}), delete, flags=flags)
-        for call in (edit, delete):
+        edit = Call("mcp__files__edit", {"command": "create"})
+        job = Call("CronCreate", {"cron": "0 0 1 1 *", "prompt": "look again"})
+
+        def delete():
+            return Call("CronDelete", {"id": re.search(r"\b[0-9a-f]{8}\b", job.result)[0]})
+
+        load = Call("ToolSearch", {"query": "select:CronCreate,CronDelete"})
+        for call in self.in_mode("debug", edit, load, job, delete, flags=flags).calls[::3]:
             self.assertIn("not known to only read", call.result)
         self.assertFalse((self.project / "made").exists())
         self.in_mode("build", Call("mcp__files__edit", {"command": "create"}), flags=flags)
