@@ -88,8 +88,14 @@ class ClientTest(unittest.TestCase):
     def execute(self, command, variables=None, statuses=(0,), stdin=""):
         """Runs a program in the project. It must end with one of `statuses`; returns all that it printed."""
         process = subprocess.Popen(
-            command, cwd=self.project, env={**self.environment, **(variables or {})}, text=True,
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, start_new_session=True,
+            command,
+            cwd=self.project,
+            env={**self.environment, **(variables or {})},
+            text=True,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
         )
         try:
             output = process.communicate(stdin, timeout=PATIENCE)[0]

@@ -41,11 +41,14 @@ class WorkModes(ClientTest):
     def test_plan_denies_edits_and_shell_writes_in_subagents_too(self):
         self.make_plan()
         readme = self.project / "README.md"
-        attempts = lambda: [
-            Call("Read", {"file_path": str(readme)}),
-            Call("Edit", {"file_path": str(readme), "old_string": "app", "new_string": "changed"}),
-            shell("echo x > new.txt"),
-        ]
+
+        def attempts():
+            return [
+                Call("Read", {"file_path": str(readme)}),
+                Call("Edit", {"file_path": str(readme), "old_string": "app", "new_string": "changed"}),
+                shell("echo x > new.txt"),
+            ]
+
         own, delegated = attempts(), attempts()
         self.say("go", *own, subagent(delegated))
         for read, edit, echo in (own, delegated):

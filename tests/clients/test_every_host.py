@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from functools import partial
 
 import hosts
 from harness import NAME, ClientTest, write_files
@@ -39,7 +40,9 @@ class EveryHost:
 
     def test_long_window_arrives_whole(self):
         self.product("install")
-        write_files(self.project, {f"src/{name}.nim": "".join(f"let {name}{n} = {n}\n" for n in range(1100)) for name in "ab"})
+        write_files(
+            self.project, {f"src/{name}.nim": "".join(f"let {name}{n} = {n}\n" for n in range(1100)) for name in "ab"}
+        )
         window = self.host.shell("head -1100 src/a.nim; head -1100 src/b.nim")
         self.converse(window)
         self.assertEqual(window.result.count("let "), 2200)
@@ -93,7 +96,7 @@ class AllowTools:
         for program in (shlex.quote(str(self.binary)), NAME):
             grep = self.host.shell(GREP)
             compiler = self.host.shell(f"{program} compile -- nim c src/parser.nim")
-            session = self.converse(grep, lambda: self.offered_command(grep), compiler, unattended=False)
+            session = self.converse(grep, partial(self.offered_command, grep), compiler, unattended=False)
             self.assertIn("proc parseExpr*(text: string)", session.calls[1].result)
             self.assertRegex(compiler.result, "requires approval|denied by policy")
             self.put_binary_on_path()
@@ -101,7 +104,7 @@ class AllowTools:
 
 class ReadRules:
     def test_forbidden_file_reaches_the_model_by_no_route_of_ours(self):
-        write_files(self.project, {"src/private/key.nim": "proc parseExprKey*() = echo \"hunter2\"\n"})
+        write_files(self.project, {"src/private/key.nim": 'proc parseExprKey*() = echo "hunter2"\n'})
         flags = self.host.forbid(self, "src/private")
         self.product("install")
         self.put_binary_on_path()

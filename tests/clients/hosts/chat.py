@@ -19,7 +19,12 @@ def encode(turn):
         function = {"name": turn.name, "arguments": turn.arguments}
         call = {"index": 0, "id": turn.id, "type": "function", "function": function}
         if "patch" in turn.input:  # a tool that takes bare text
-            call = {"index": 0, "id": turn.id, "type": "custom", "custom": {"name": turn.name, "input": turn.input["patch"]}}
+            call = {
+                "index": 0,
+                "id": turn.id,
+                "type": "custom",
+                "custom": {"name": turn.name, "input": turn.input["patch"]},
+            }
         delta, stop = {"tool_calls": [call]}, "tool_calls"
     else:
         delta, stop = {"content": turn}, "stop"

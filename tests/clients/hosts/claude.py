@@ -72,11 +72,13 @@ def encode(turn):
         delta = {"type": "text_delta", "text": turn}
     message = {"id": "msg_" + uuid.uuid4().hex[:24], "type": "message", "role": "assistant", "model": "scripted"}
     usage = {"input_tokens": 10, "output_tokens": 1}
-    return named_events([
-        {"type": "message_start", "message": {**message, "content": [], "usage": usage}},
-        {"type": "content_block_start", "index": 0, "content_block": block},
-        {"type": "content_block_delta", "index": 0, "delta": delta},
-        {"type": "content_block_stop", "index": 0},
-        {"type": "message_delta", "delta": {"stop_reason": stop}, "usage": usage},
-        {"type": "message_stop"},
-    ])
+    return named_events(
+        [
+            {"type": "message_start", "message": {**message, "content": [], "usage": usage}},
+            {"type": "content_block_start", "index": 0, "content_block": block},
+            {"type": "content_block_delta", "index": 0, "delta": delta},
+            {"type": "content_block_stop", "index": 0},
+            {"type": "message_delta", "delta": {"stop_reason": stop}, "usage": usage},
+            {"type": "message_stop"},
+        ]
+    )

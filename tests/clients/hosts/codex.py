@@ -59,8 +59,10 @@ def encode(turn):
         namespace, _, name = turn.name.rpartition(".")
         item = {"type": "function_call", "call_id": turn.id, "name": name, "arguments": turn.arguments}
         item |= {"namespace": namespace} if namespace else {}
-    return named_events([
-        {"type": "response.created", "response": {"id": "scripted"}},
-        {"type": "response.output_item.done", "item": item},
-        {"type": "response.completed", "response": {"id": "scripted"}},
-    ])
+    return named_events(
+        [
+            {"type": "response.created", "response": {"id": "scripted"}},
+            {"type": "response.output_item.done", "item": item},
+            {"type": "response.completed", "response": {"id": "scripted"}},
+        ]
+    )

@@ -24,7 +24,9 @@ def launch(_url, prompt):
 
 def files_for(url, folder=FOLDER):
     provider = {"baseUrl": f"{url}/v1", "api": "openai-completions", "apiKey": "made-up-key"}
-    return {f"{folder}/models.json": json.dumps({"providers": {"scripted": {**provider, "models": [{"id": "scripted"}]}}})}
+    return {
+        f"{folder}/models.json": json.dumps({"providers": {"scripted": {**provider, "models": [{"id": "scripted"}]}}})
+    }
 
 
 def first_run_done(_project):
