@@ -50,6 +50,17 @@ impl Judge<'_> {
             }
             self.with_setting(Files::Real(scope), surroundings.shell_is_zsh, |setting| {
                 let (opening, attempt) = self.attempt(call, judgement, setting)?;
+                let is_carried_out = |segment: &&Segment| {
+                    targets_read(segment).next().is_none() && attempt.gap_of(&segment.source).is_none()
+                };
+                if judgement
+                    .segments
+                    .iter()
+                    .filter(is_carried_out)
+                    .any(|segment| is_restricted(segment, scope))
+                {
+                    return Err(Gap::Forbidden);
+                }
                 let mut text = opening + &attempt.text(setting) + closing(&attempt);
                 // A last line that ends in CRLF keeps both.
                 text.truncate(text.len() - usize::from(!text.ends_with("\r\n")));
@@ -180,16 +191,19 @@ fn targets_read(segment: &Segment) -> impl Iterator<Item = &Target> {
 
 /// Whether the segment reads, and names a file or is a command that one of the host's own rules is about.
 fn is_for_the_host(segment: &Segment, scope: &Scope) -> bool {
-    let rules = scope.rules();
     let is_forbidden = |target: &Target| {
         let joined = target.joined.likely();
         joined.literal().is_some_and(|named| matches!(scope.place(Path::new(named)), Err(Refusal::Forbidden)))
     };
-    let expanded = || segment.words.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
     targets_read(segment).next().is_some()
-        && ((rules.forbids_anything() && targets_read(segment).any(is_forbidden))
-            || rules.restricts_command(&segment.source)
-            || rules.restricts_command(&expanded()))
+        && ((scope.rules().forbids_anything() && targets_read(segment).any(is_forbidden))
+            || is_restricted(segment, scope))
+}
+
+fn is_restricted(segment: &Segment, scope: &Scope) -> bool {
+    let expanded = segment.words.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
+    scope.rules().restricts_command(&segment.source)
+        || (expanded != segment.source && scope.rules().restricts_command(&expanded))
 }
 
 /// A search that checks an edit made earlier in the same call has no answer until the edit is made.

@@ -162,9 +162,11 @@ fn a_rule_against_a_command_is_left_to_the_host() {
     let world = guarded_world();
     world.write(
         ".claude/settings.json",
-        r#"{"permissions": {"deny": ["Bash(cat src/private/*)", "Bash(git push:*)"]}}"#,
+        r#"{"permissions": {"deny": ["Bash(cat src/private/*)", "Bash(git push:*)", "Bash(cut:*)"]}}"#,
     );
     world.expect("pass", &["cat src/private/key.py", "cat 'src/private/key.py' | head"]);
+    world.expect("pass", &["cut -c1-99 src/private/key.py; cat src/c.py"]);
+    answer_of(&world.bash("git push; cat src/c.py"));
     answer_of(&world.bash("cat src/c.py"));
 }
 

@@ -111,7 +111,9 @@ fn checked<'a>(args: Args<'a>, honoured: &str) -> Result<Args<'a>, Gap> {
 }
 
 fn number(args: &Args, names: &[&str]) -> Result<Option<usize>, Gap> {
-    args.value(names).map(|value| value.parse().map_err(|_| Gap::Option)).transpose()
+    // Two such numbers can be added.
+    let parse = |digits: &Text| digits.parse::<u32>().map(|number| number as usize).map_err(|_| Gap::Option);
+    args.value(names).map(parse).transpose()
 }
 
 /// Which of these options came last.

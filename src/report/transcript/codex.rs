@@ -9,6 +9,7 @@ pub fn read(kind: &str, row: &Object, take: &mut dyn FnMut(Event)) {
     let event = match kind {
         "session_meta" | "turn_context" => payload().and_then(|payload| folder_of(&payload, false)),
         "compacted" => Some(Event::Compaction),
+        "event_msg" if row.raw(&["payload"]).is_some_and(is_copy) => None,
         "response_item" | "event_msg" => payload().and_then(|payload| item(&payload)),
         // The oldest rollouts hold bare items.
         _ => item(row),
@@ -17,6 +18,13 @@ pub fn read(kind: &str, row: &Object, take: &mut dyn FnMut(Event)) {
         take(Event::Reply { id: String::new() });
     }
     event.into_iter().for_each(take);
+}
+
+/// These events repeat an item, with all its output. Codex writes the type first.
+fn is_copy(payload: &str) -> bool {
+    [r#"{"type":"item_completed""#, r#"{"type":"exec_command_end""#]
+        .iter()
+        .any(|start| payload.starts_with(start))
 }
 
 fn item(item: &Object) -> Option<Event> {

@@ -120,7 +120,12 @@ pub fn read(source: impl Read, counts: &mut RowCounts, mut take: impl FnMut(Entr
             counts.overlong_rows += 1;
         } else if !line.trim_ascii().is_empty() {
             counts.rows += 1;
-            match parse(&mut line) {
+            let text = match str::from_utf8(&line) {
+                Ok(text) => text,
+                Err(_) => repaired(&mut line),
+            };
+            // Joined files have byte-order marks in the middle, and a crash can leave NULs before the next row.
+            match Object::parse(text.trim_start_matches(['\u{feff}', '\0'])) {
                 Some(row) => read_row(&row, &mut time, &mut take),
                 None => counts.unreadable_rows += 1,
             }
@@ -131,14 +136,13 @@ pub fn read(source: impl Read, counts: &mut RowCounts, mut take: impl FnMut(Entr
 }
 
 /// A byte that is not UTF-8 becomes `?` in place: a lossy copy could be three times the size.
-fn parse(line: &mut [u8]) -> Option<Object<'_>> {
+fn repaired(line: &mut [u8]) -> &str {
     let mut checked = 0;
     while let Err(error) = str::from_utf8(&line[checked..]) {
         checked += error.valid_up_to();
         line[checked] = b'?';
     }
-    // Joined files have byte-order marks in the middle, and a crash can leave NULs before the next row.
-    Object::parse(str::from_utf8(line).ok()?.trim_start_matches(['\u{feff}', '\0']))
+    str::from_utf8(line).unwrap_or_default()
 }
 
 fn read_row(row: &Object, time: &mut Option<DateTime<Utc>>, take: &mut impl FnMut(Entry)) {
