@@ -65,6 +65,7 @@ fn difference(lookup: &Lookup, answer: &str, real: &str) -> Option<String> {
             || line == ".git"
             || line.starts_with(".git/")
     };
+    let all_theirs = theirs.clone();
     theirs.retain(|line| !is_unsearched(line));
     if lookup.is_unordered {
         for lines in [&mut ours, &mut theirs] {
@@ -81,7 +82,7 @@ fn difference(lookup: &Lookup, answer: &str, real: &str) -> Option<String> {
     {
         real.replace('\r', "\u{fffd}").starts_with(start.0)
     } else if is_part {
-        ours.iter().all(|line| theirs.contains(line))
+        ours.iter().all(|line| all_theirs.contains(line))
     } else {
         ours.concat() == theirs.concat()
     };
@@ -121,5 +122,5 @@ fn every_answer_is_what_the_real_programs_print() {
         "{}",
         differences[..differences.len().min(setting("TRUTH_SHOWN", 5) as usize)].join("\n=====\n")
     );
-    assert!(unanswered < compared / 4, "{unanswered} look-ups had no answer");
+    assert!(unanswered < compared / 25, "{unanswered} look-ups had no answer");
 }
