@@ -67,7 +67,8 @@ impl Settings {
                 self.active_mode = Some(name);
             } else if self.modes.resolve_or_closed(&name).is_within(&self.modes.resolve_or_closed(&usual)) {
                 // Its definition may change, and the session is to stay within the user's mode.
-                self.floors.extend(self.active_mode.replace(name));
+                self.floors.push(usual);
+                self.active_mode = Some(name);
             } else if owner == Owner::User {
                 self.floors.push(name);
             } else {

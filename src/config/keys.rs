@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 
-use serde::de::{Error, IntoDeserializer, SeqAccess, Visitor};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
@@ -13,7 +14,7 @@ use crate::language::Language;
 use crate::policy::{Mode, Shell, Writes};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a table")]
+#[serde(default, deny_unknown_fields)]
 pub struct Keys {
     pub toolset: Option<Spanned<Trimmed>>,
     pub toolsets: BTreeMap<String, BTreeMap<QuestionKey, Template>>,
@@ -26,14 +27,16 @@ pub struct Keys {
     pub read_only: Patterns,
     pub active_mode: Option<Spanned<Trimmed>>,
     pub mode_path: Option<Spanned<List<Trimmed>>>,
+    #[serde(deserialize_with = "tables")]
     pub modes: BTreeMap<ModeName, ModeKeys>,
     pub verify: Option<Spanned<Trimmed>>,
+    #[serde(deserialize_with = "tables")]
     pub projects: BTreeMap<Spanned<String>, ProjectKeys>,
 }
 
 /// Each key replaces the value that the mode had.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a table")]
+#[serde(default, deny_unknown_fields)]
 pub struct ModeKeys {
     pub extends: Option<Spanned<Trimmed>>,
     #[serde(deserialize_with = "writes")]
@@ -69,7 +72,7 @@ impl Flaw {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a table")]
+#[serde(default, deny_unknown_fields)]
 pub struct ProjectKeys {
     pub verify: Option<Spanned<Trimmed>>,
     pub trusted: bool,
@@ -242,6 +245,36 @@ impl TryFrom<Trimmed> for Languages {
             )),
         }
     }
+}
+
+/// serde would also fill a struct from a list, and so take a list that has slipped under `[modes]` for a mode.
+struct Table<T>(T);
+
+impl<'de, T: Default + Deserialize<'de>> Deserialize<'de> for Table<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_map(Self(T::default()))
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Table<T> {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a table")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, keys: A) -> Result<Self, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(keys)).map(Self)
+    }
+}
+
+fn tables<'de, D: Deserializer<'de>, Name: Ord + Deserialize<'de>, T: Default + Deserialize<'de>>(
+    from: D,
+) -> Result<BTreeMap<Name, T>, D::Error> {
+    Ok(BTreeMap::<Name, Table<T>>::deserialize(from)?
+        .into_iter()
+        .map(|(name, table)| (name, table.0))
+        .collect())
 }
 
 fn writes<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Writes>, D::Error> {

@@ -11,7 +11,7 @@ pub fn resembles(typed: &str, key: &str) -> bool {
 pub fn stray_limits(layer: &mut Layer) {
     let (mut globs, mut starts) = (Vec::new(), Vec::new());
     let (mut at, mut is_in_list) = (0, false);
-    for line in layer.text.split_inclusive('\n') {
+    for line in layer.text.split_inclusive(['\n', '\r']) {
         // A crash can leave a run of NULs, and UTF-16 has one beside each letter.
         let plain = line.replace(['\0', '\u{feff}'], "");
         let located = |text: &str| Located { at, text: text.to_owned() };

@@ -14,7 +14,7 @@ use sha2::{Digest, Sha256};
 use super::route;
 use crate::call::{Action, Call, path};
 use crate::context::Context;
-use crate::host::{Payload, Tool};
+use crate::host::{Payload, Reply, Tool};
 use crate::store::fingerprint;
 use crate::store::session::{Allowance, SessionId};
 use crate::terminal::printable_lines;
@@ -72,15 +72,34 @@ pub fn spend(context: &mut Context, payload: &Payload, call: &Call) -> bool {
     stored.is_ok() && is_allowed
 }
 
-/// Notes a refusal that the user could lift, and gives the words that show it to them.
-pub fn offer(context: &mut Context, call: &Call) -> Option<String> {
+/// A refusal that the user could lift.
+pub struct Offer {
+    mark: String,
+    command: String,
+}
+
+impl Offer {
+    /// The mark goes into the denial too, since not every host shows a notice beside one.
+    pub fn with(self, denial: Option<Reply>) -> Option<Reply> {
+        let Self { mark, command } = self;
+        let Some(Reply::Permission(verdict, reason)) = denial else { return denial };
+        let notice = format!("{NAME}: /aowl-mode allow would let this run once (mark {mark}):\n{command}");
+        Some(Reply::Beside(notice, Reply::Permission(verdict, format!("{reason} (mark {mark})")).into()))
+    }
+}
+
+/// `None` if the refusal cannot be stored, and so could not be lifted.
+pub fn offer(context: &mut Context, call: &Call) -> Option<Offer> {
     let refused = allowance(context, call)?;
-    let notice = format!(
-        "{NAME}: /aowl-mode allow would let this run once (mark {}):\n{}",
-        mark(&refused),
-        shown(call.action.command()?)
-    );
-    steer::update(context, |session| session.refused = Some(refused)).ok().map(|()| notice)
+    let offer = Offer { mark: mark(&refused).to_owned(), command: shown(call.action.command()?) };
+    steer::update(context, |session| session.refused = Some(refused)).ok().map(|()| offer)
+}
+
+/// Some hosts name their transcript at the end of a turn, and not with a prompt.
+pub fn note_transcript(context: &mut Context, payload: &Payload) {
+    if context.session.refused.is_some() && payload.transcript.is_some() {
+        let _ = steer::update(context, |session| session.transcript.clone_from(&payload.transcript));
+    }
 }
 
 fn shown(command: &str) -> String {
@@ -106,7 +125,8 @@ fn last_refused(context: &Context, payload: &Payload) -> Result<(Allowance, Stri
     let refused = context.session.refused.clone().context(
         "no command is waiting. `allow` is for one that the mode could not prove harmless, never for a known write",
     )?;
-    let Some(transcript) = payload.transcript.as_ref().and_then(|file| tail(Path::new(file))) else {
+    let named = payload.transcript.as_ref().or(context.session.transcript.as_ref());
+    let Some(transcript) = named.and_then(|file| tail(Path::new(file))) else {
         let what =
             format!("    the command that was last refused, shown above with the mark {}", mark(&refused));
         return Ok((refused, what));

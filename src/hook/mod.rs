@@ -93,7 +93,10 @@ fn between_calls(context: &mut Context, payload: &Payload) {
             (reply.clone(), reply.is_some())
         }
         Event::PlanApproved(file) => (plans::approved_in_host(context, payload, file.as_deref()), true),
-        Event::Stop(last_message) => (stop::answer(context, last_message), true),
+        Event::Stop(last_message) => {
+            allow::note_transcript(context, payload);
+            (stop::answer(context, last_message), true)
+        }
         Event::SubagentStart => (briefing::for_subagent(context).map(Reply::Context), false),
         Event::Compaction => {
             briefing::forget(context, payload);

@@ -75,7 +75,7 @@ fn towards_goal(context: &mut Context, is_met: bool) -> Option<Reply> {
     steer::update(context, |session| session.goal = next).ok()?;
     match prompt {
         Some(prompt) => {
-            let count = format!("up to {} after this one", counted(turns_left as usize, "turn"));
+            let count = format!("{} left", counted(turns_left as usize + 1, "turn"));
             let text =
                 format!("{NAME}: the goal goes on, as it is not yet reported met ({count}).\n{prompt}");
             Some(go_on(context, text, &format!("the goal goes on ({count})")))

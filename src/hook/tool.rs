@@ -47,7 +47,8 @@ pub fn answer(context: &mut Context, payload: &Payload, call: &Call) {
         guard::while_answering(judge.host.encode(payload.event_name, &denial), record);
         judge.answer(call, &mut judgement, &context.surroundings(payload.bypasses_permissions));
     }
-    let reply = Reply::with_notice(judge.reply(call, &judgement).or(reminder), offer);
+    let reply = judge.reply(call, &judgement).or(reminder);
+    let reply = if let Some(offer) = offer { offer.with(reply) } else { reply };
     send(context.host, payload, Reply::with_notice(reply, damage.flatten()));
 
     context.settings.revisions.iter().for_each(|revision| drop(revision.keep()));

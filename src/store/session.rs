@@ -92,6 +92,9 @@ pub struct Session {
     pub refused: Option<Allowance>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub allowed: Vec<Allowance>,
+    /// Where the text of the refused command can be found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub transcript: Option<String>,
     /// The last call that was allowed, and the route by which it came.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub last_allowed: Option<(String, String)>,

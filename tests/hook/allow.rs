@@ -53,6 +53,10 @@ fn the_user_sees_the_command_that_they_allow() {
         [json!({"arguments": json!({"cmd": hidden}).to_string()}), json!({"text": "Allow \"SECRET-tool\"!"})];
     has(allow(&rows).text(), &["    innocent\n    \u{fffd}[2K\u{fffd}other"]);
     world.expect("pass", &[hidden]);
+
+    world.bash(hidden);
+    world.event("Stop", json!({"transcript_path": world.project.join("t.jsonl")}));
+    has(world.prompt("/aowl-mode allow").text(), &["    innocent"]);
 }
 
 #[test]

@@ -53,7 +53,10 @@ fn a_session_whose_limits_are_lost_changes_nothing_until_the_user_sets_a_mode() 
 #[test]
 fn limits_are_found_in_a_damaged_config_that_was_never_sound() {
     let utf16 = |text: String| text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<u8>>();
-    let configs: [(Vec<u8>, &str); 11] = [
+    let configs: [(Vec<u8>, &str); 14] = [
+        (format!("# mine\n{LIMITS}").replace('\n', "\r").into(), "config.toml:1"),
+        ("active_mode = 'ask'\n[modes]\nread_only = ['vendor']".into(), "expected a table"),
+        ("active_mode = 'ask'\n[projects]\nread_only = ['vendor']".into(), "expected a table"),
         ([b"# caf\xe9\n", LIMITS.as_bytes()].concat(), "not UTF-8"),
         (utf16(format!("\u{feff}{LIMITS}")), "not UTF-8"),
         (utf16(LIMITS.into()), "config.toml:1"),
