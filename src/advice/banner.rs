@@ -9,8 +9,8 @@ use crate::policy::lock::{LONGEST_WINDOW, Level};
 pub const MAX_BANNER_BYTES: usize = 1_100;
 
 /// This saves more than any tool does, so it comes first.
-const ADVICE: &str = "Every line that you read is paid for again in each later turn; about 100 lines should answer a \
-    question. Locate first with narrow searches, whose lines often settle it. Then read only the 5 to 25 lines \
+const ADVICE: &str = "Every line that you read is paid for again in each later turn; about 60 lines should answer a \
+    question. Locate first with narrow searches, whose lines often settle it. Then read only the 3 to 15 lines \
     that decide each point, all in one call: no whole files or long functions, and nothing just to confirm. Stop \
     when you have the answer.\n";
 const SHORT_ADVICE: &str =
@@ -18,10 +18,16 @@ const SHORT_ADVICE: &str =
 
 /// The built-in commands' rows, with the forms that a template cannot show.
 const COMMANDS: [(Question, &str); 6] = [
-    (Question::Text, "search REGEX [PATH…]: takes grep's flags; gives each match's declaration and range"),
+    (
+        Question::Text,
+        "search REGEX [PATH…]: takes grep's flags; each match costs two lines, so keep the regex tight",
+    ),
     (Question::Files, "search --files GLOB: file names"),
     (Question::Symbol, "symbols NAME… or 'pat*': declarations; --uses adds callers, --depth 2 theirs"),
-    (Question::Body, "show --skim FILE:10-40,90-120 FILE:NAME NAME…: many at once; drop --skim to edit"),
+    (
+        Question::Body,
+        "show --skim FILE:10-18,90-95 FILE:NAME…: many at once, with no margins; a name only if it is short; drop --skim to edit",
+    ),
     (Question::Outline, "outline FILE [--public], or FOLDER for a map"),
     (Question::Check, "compile -- nim c FILE"),
 ];

@@ -101,7 +101,7 @@ pub struct Query {
 
 impl Query {
     /// With `-e`, the first operand is a path too.
-    pub(super) fn patterns_and_paths(&self) -> (Vec<&str>, Vec<PathBuf>) {
+    pub fn patterns_and_paths(&self) -> (Vec<&str>, Vec<PathBuf>) {
         if self.regexp.is_empty() {
             return (self.pattern.iter().map(String::as_str).collect(), self.paths.clone());
         }

@@ -158,6 +158,7 @@ fn the_flags_and_patterns_of_habit_work() {
     project.write("h/a.py", "one(x)\ntwo | three\nfour\none\n").write("h/b.rs", "two\n");
     for (line, expected) in [
         ("-e four -e '^one$' h", "h/a.py\n3: four\n4: one\n"),
+        ("-rhn four h", "h/a.py\n3: four\n"),
         ("-v e h", "h/a.py\n3: four\nh/b.rs\n1: two\n"),
         ("-c two h", "h/a.py:1\nh/b.rs:1\n"),
         ("-L four h", "h/b.rs\n"),

@@ -74,6 +74,7 @@ fn many_targets_come_in_one_call_and_no_line_twice() {
         assert_has(&text, part);
     }
     assert_eq!(project.answer("show a.txt:2,3"), "a.txt\n2: line 2\n3: line 3\n");
+    assert_eq!(project.answer("show a.txt:1,3-4"), "a.txt\n1: line 1\n3: line 3\n4: line 4\n");
     assert_eq!(
         project.answer("show a.txt:1-1 tests/all.nim"),
         "a.txt\n1: line 1\ntests/all.nim\n1: import tlexer, tvm\n"

@@ -86,7 +86,11 @@ fn add_parts(targets: &mut Vec<Target>, file: PathBuf, parts: &str) -> Result<()
         matches!(parts.split_once(','), Some((first, last)) if number(first).zip(number(last)).is_some());
     let parts = if is_range { parts.replace(',', "-") } else { parts.to_owned() };
     for part in parts.split(',').map(str::trim).filter(|part| !part.is_empty() || parts.is_empty()) {
-        let Some(window) = window(part).or(part.is_empty().then_some(Window::START)) else {
+        // Among other parts, a number is that line alone.
+        let line = number(part)
+            .filter(|_| parts.contains(','))
+            .map(|line| Window { lines: line..=line, is_open: false });
+        let Some(window) = line.or_else(|| window(part)).or(part.is_empty().then_some(Window::START)) else {
             targets.push(Target::Name(part.to_owned(), Some(file.clone())));
             continue;
         };
