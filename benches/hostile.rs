@@ -3,6 +3,8 @@
 #[path = "../tests/hook/hostile.rs"]
 mod hostile;
 
+use std::fs;
+
 use anyhow::{Result, ensure};
 use assert_cmd::Command;
 use serde_json::json;
@@ -16,6 +18,10 @@ fn main() -> Result<()> {
         command.env_clear().env("HOME", home.path());
         command
     };
+    // With the config that `install` writes, a denied look-up is also answered.
+    let config = home.path().join(".config/aowlcode-mode");
+    fs::create_dir_all(&config)?;
+    fs::write(config.join("config.toml"), "toolset = \"builtin\"\nlanguages = [\"all\"]")?;
     let (mut slowest, mut largest) = (0.0_f64, 0.0_f64);
     for text in [hostile::unjudgeable(), hostile::heavy()].concat() {
         print!("{:<26} {:>9} bytes", format!("{:?}", &text[..16]), text.len());

@@ -3,7 +3,8 @@
 use std::mem;
 
 use super::lexer::{Lexer, is_name_byte, is_separator};
-use super::{Fault, MAX_WORDS, Parameter, Part, Script, Word, bare, is_assignment, require, spend, unescape};
+use super::tree::*;
+use super::{Fault, MAX_DEPTH, MAX_WORDS, require, spend, unescape};
 
 /// Longest first, so that `:-` is not read as `:`.
 const OPERATORS: &[&str] = &[
@@ -226,7 +227,7 @@ impl<'a> Lexer<'a> {
                 (b')', None) => unclosed -= 1,
                 _ => {}
             }
-            unclosed == 0
+            unclosed == 0 || unclosed > MAX_DEPTH
         });
         self.reread(end.unwrap_or(inside.len()))?;
         let Some(end) = end.filter(|&end| inside[end..].starts_with("))")) else { return Ok(None) };
