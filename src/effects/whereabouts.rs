@@ -135,6 +135,8 @@ pub struct Course {
     removals: Vec<String>,
     /// What `mktemp -d` printed. If it failed it printed nothing, and `cd ""` stays where it is.
     temporary: Vec<Text>,
+    /// Whether the shell's own name for a folder may be one with its links resolved, as after `cd -P`.
+    has_resolved_links: bool,
 }
 
 impl From<Text> for Course {
@@ -148,6 +150,7 @@ impl From<Text> for Course {
             nesting: Nesting::default(),
             removals: Vec::new(),
             temporary: Vec::new(),
+            has_resolved_links: false,
         }
     }
 }
@@ -268,6 +271,8 @@ impl Course {
 
     /// `cd`, which takes `..` as text unless it is `physical`.
     pub fn change_folder(&mut self, way: &Text, is_physical: bool) {
+        let way = &if self.has_resolved_links && way.contains("..") { way.unsure() } else { way.clone() };
+        self.has_resolved_links |= is_physical;
         let (mut success, mut failure) = (self.now.without_stands(), self.now.without_stands());
         for stand in &self.now.stands {
             let folder = if is_physical {
@@ -363,7 +368,7 @@ impl Walker<'_> {
         for stand in &self.course.now.stands {
             moved.add(Stand { folder: Target::new(&stand.folder, way).joined, after: stand.after.clone() });
         }
-        self.course.now = moved.into();
+        (self.course.now, self.course.has_resolved_links) = (moved.into(), true);
     }
 
     /// The effect in each folder that the shell may be in.

@@ -154,13 +154,9 @@ impl Place {
                 Step::new(text.replace(is_deep, "*").replace(Hole::Number.mark(), "[0-9]*"), is_lenient)
             };
             let (Some(first), Some(last)) = (name.find(is_deep), name.rfind(is_deep)) else {
-                for pattern in &mut self.patterns {
-                    if *name != ".." {
-                        pattern.push(step(name));
-                    } else if pattern.pop_if(|last| !matches!(last, Step::Deep)).is_none() {
-                        self.may_be_anywhere = true;
-                    }
-                }
+                // What a wildcard matches may be a link, from which `..` leads anywhere.
+                self.may_be_anywhere |= *name == "..";
+                self.patterns.iter_mut().for_each(|pattern| pattern.push(step(name)));
                 continue;
             };
             let mark_length = Hole::Any.mark().len_utf8();

@@ -329,8 +329,9 @@ impl<'a> Writer<'a> {
         let suffixes = manner.selection.map_or("", |selection| selection.suffixes);
         // Only a link can lead from a folder with nothing protected in it to one with something.
         let may_find = |folder: &str| {
-            (manner.touch == Touch::Content
-                && manner.selection.is_none_or(|selection| !selection.skips_caches))
+            place.enters_link
+                || (manner.touch == Touch::Content
+                    && manner.selection.is_none_or(|selection| !selection.skips_caches))
                 || protected.may_be_in(folder)
                 || protected.controls_in(folder).next().is_some()
                 || protected.is_control(folder)

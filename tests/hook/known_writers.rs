@@ -278,6 +278,9 @@ fn ask_stops_their_other_forms() {
         git clean -n --no-dry-run -f
         git format-patch -1 --stdout -o a
         git apply --check --apply a
+        git stash show --format --output=a
+        git log --stat-width --output=a
+        unix2mac -iso notes.txt
         ip addr flush dev a
         ip -batch a
         mount -a

@@ -96,6 +96,10 @@ fn a_write_that_may_reach_a_protected_path_is_asked_about() {
         find . -name '*.c' -print0 | xargs -0 rm
         find . -name '*.c' | while read -r f; do rm "$f"; done
         find -L docs -delete
+        find "$TMPDIR" -exec chmod -R go-r {} +
+        cd -P "$TMPDIR"/link && cd .. && rm app/vendor/a
+        rm "$TMPDIR"/*/../app/vendor/a
+        f=src; test -f x && f=-; rm -r $f
         find . -name '*.c' -exec touch -r {} +
         find "$TMPDIR"/* -type f -exec cp {} {}.bak \;
         fd -e c -x rm

@@ -43,6 +43,7 @@ pub const ROWS: &[Program] = &[
     .examples(&["ex -c wq a < /dev/null => writes a, writes …, may write …, unknown"]),
     plain("sd", "-p|--preview -f|--flags= -n|--max-replacements=", |run, args| {
         if !args.has("-p") {
+            super::roles::writes_hidden_operands(run, args);
             args.operands.iter().skip(2).for_each(|file| run.edit(file));
         }
     })

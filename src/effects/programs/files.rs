@@ -1,6 +1,6 @@
 //! Programs that create, copy, change and delete files.
 
-use super::roles::{changes_here, writes_operands};
+use super::roles::{changes_here, writes_hidden_operands, writes_operands};
 use super::{Args, Program, Run, guarded, plain, raw};
 use crate::call::{Doubt, Effect, Hole, Target, Text, Touch, Transfer, path};
 
@@ -13,6 +13,7 @@ pub const ROWS: &[Program] = &[
     plain("rm grm unlink trash trash-put rimraf del-cli", "-f|--force -r|-R|--recursive", remove)
         .examples(&["rm -rf a -- -b => writes a, writes -b"]),
     plain("rmdir", "-p|--parents", |run, args| {
+        writes_hidden_operands(run, args);
         for folder in &args.operands {
             let folders =
                 path::ancestors(folder.trim_end_matches('/')).take(if args.has("-p") { 64 } else { 1 });
@@ -80,8 +81,13 @@ pub const ROWS: &[Program] = &[
     })
     .examples(&["ditto a b => changes b, may write b"]),
     plain("sponge", "", writes_operands).examples(&["sponge a => writes a"]),
-    plain("dos2unix unix2dos mac2unix unix2mac strip setfacl", "-o=> -i|--info?", |run, args| {
-        if args.has("-i") && args.unknown.is_none() && run.program().contains('2') {
+    plain("dos2unix unix2dos mac2unix unix2mac strip setfacl", "-o=>", |run, args| {
+        let options: Vec<&str> =
+            args.all.iter().map(|word| word.as_str()).filter(|word| word.starts_with('-')).collect();
+        if matches!(options[..], ["-i" | "--info"])
+            && run.program().contains('2')
+            && !args.all.iter().any(Text::may_hide_option)
+        {
             return;
         }
         run.doubt(Doubt::Program);
@@ -147,12 +153,14 @@ fn remove(run: &mut Run, args: &Args) {
         Touch::Entry
     };
     args.operands.iter().for_each(|path| run.touch(path, touch));
+    writes_hidden_operands(run, args);
     if args.has("-r") && args.has("-f") && run.walker.spend(run.walker.course.size()) {
         run.walker.course.remove_folders(&args.operands);
     }
 }
 
 fn make_folders(run: &mut Run, args: &Args) {
+    writes_hidden_operands(run, args);
     for folder in &args.operands {
         // On the way to `a/../b` it makes `a`.
         let on_the_way = folder
@@ -181,6 +189,7 @@ fn sources<'a>(args: &'a Args) -> (&'a [&'a Text], Option<&'a Text>) {
 
 /// `cp`, `mv`, `ln` and `install`.
 fn place(run: &mut Run, args: &Args) {
+    writes_hidden_operands(run, args);
     let (sources, destination) = sources(args);
     let destination = destination.cloned().unwrap_or_else(|| Text::from("."));
     if run.walker.device(&destination).is_some() {
@@ -259,7 +268,9 @@ fn change_access(run: &mut Run, args: &Args) {
     };
     let words: Vec<&Text> = args.all.iter().filter(|word| !is_option(word)).collect();
     // A mode that reads as an option may come after the files.
-    let has_mode = !has('\0', "--ref") && !words.iter().skip(1).any(|word| word.starts_with('-'));
+    let has_mode = !has('\0', "--ref")
+        && !words.first().is_some_and(|mode| mode.is_loose())
+        && !words.iter().skip(1).any(|word| word.starts_with('-'));
     for path in
         words.iter().skip(usize::from(has_mode && !words.first().is_some_and(|mode| mode.is_plural())))
     {

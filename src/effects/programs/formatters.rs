@@ -12,6 +12,11 @@ const WEB: &str = "js jsx mjs cjs ts tsx mts cts vue svelte json jsonc css scss 
 /// Most read plugins or a config that is code, so even a check is unknown.
 pub const ROWS: &[Program] = &[
     guarded("gofmt goimports gofumpt shfmt", "-l -d -e -s -r= -i= -w|--write", |run, args| {
+        // This one option is no cluster.
+        let profiles =
+            args.all.windows(2).filter(|pair| pair[0].ends_with("-cpuprofile")).map(|pair| pair[1].as_str());
+        let attached = args.all.iter().filter_map(|word| Some(word.split_once("-cpuprofile=")?.1));
+        profiles.chain(attached).for_each(|file| run.write(&Text::marked(file)));
         if args.has("-w") {
             rewrite(run, &args.operands, if run.program() == "shfmt" { "sh bash bats" } else { "go" })
         }

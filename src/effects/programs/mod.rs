@@ -228,6 +228,21 @@ fn asks_about_program(arguments: &[Text]) -> bool {
 /// `None` once the work is past its limit.
 fn scan<'t>(run: &mut Run, words: &'t [Text], lists: &[&'static str], is_leading: bool) -> Option<Args<'t>> {
     let mut args = Args::scan_lists(words, lists, is_leading, MOST_OPTIONS);
+    // Versions of a program differ on whether an option takes the next word, which may be one itself.
+    let values = args
+        .options
+        .iter()
+        .filter_map(|option| option.value.as_ref())
+        .filter(|value| value.starts_with("--"));
+    let is_hazard = |value: &Text| {
+        Args::scan_lists(std::slice::from_ref(value), lists, false, 2)
+            .options
+            .iter()
+            .any(|option| option.hazard.is_some())
+    };
+    if values.take(MOST_OPTIONS / 100).any(is_hazard) {
+        run.doubt(Doubt::Word);
+    }
     // In `touch -r {} +`, the option takes the first of the paths, and the others are operands.
     if let [.., option, last] = words
         && option.starts_with('-')

@@ -76,7 +76,15 @@ pub fn acts_remotely(run: &mut Run, _: &Args) {
     run.doubt(Doubt::Program);
 }
 
+/// A word that reads as an option, or as its value, may turn out to be files.
+pub fn writes_hidden_operands(run: &mut Run, args: &Args) {
+    if args.is_loose {
+        run.write_anywhere();
+    }
+}
+
 pub fn writes_operands(run: &mut Run, args: &Args) {
+    writes_hidden_operands(run, args);
     args.operands.iter().for_each(|path| run.write(path));
 }
 

@@ -115,7 +115,7 @@ pub const ROWS: &[Program] = &[
     .examples(&["yq .a b => reads", "yq -i .a=1 b => writes b"]),
     plain(
         "jq cmp comm join paste fold fmt rev expand unexpand col colrm pr od hexdump strings look numfmt
-        tsort factor expr bc yes zcat bzcat xzcat zgrep xzgrep bzgrep hd envsubst ptx zdiff zcmp md5 md5sum
+        tsort factor expr bc yes zcat bzcat xzcat zgrep xzgrep bzgrep hd envsubst zdiff zcmp md5 md5sum
         shasum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum cksum sum",
         "",
         only_reads,
@@ -239,6 +239,7 @@ fn wc(run: &mut Run, args: &Args) {
 
 fn tee(run: &mut Run, args: &Args) {
     let input = run.input();
+    super::roles::writes_hidden_operands(run, args);
     for path in &args.operands {
         let channel = run.open(path);
         run.walker.send(channel, input.clone());

@@ -6,7 +6,7 @@ use crate::call::{Effect, Hole, Text, path};
 use crate::effects::listings::Filter;
 
 /// The options of `log`, `show` and `diff`, which the plumbing commands share.
-pub const HISTORY: &str = "--stat? --oneline -# --name-only --name-status --format= --pretty?
+pub const HISTORY: &str = "--stat? --oneline -# --name-only --name-status --format? --pretty?
     --cached|--staged --check -n|--max-count= -p|-u|--patch -s|--no-patch -U|--unified? --all --graph
     --decorate? --no-decorate --reverse --numstat --shortstat --summary --follow --grep= --author=
     --committer= --since|--after= --until|--before= --date= --skip= --merges --no-merges --first-parent
