@@ -10,6 +10,10 @@ use etcetera::BaseStrategy;
 use crate::NAME;
 use crate::call::quote;
 
+pub const CONFIG_FILE: &str = "config.toml";
+/// This program's folder in a project.
+pub const PROJECT_FOLDER: &str = ".aowlcode";
+
 /// A variable's value without surrounding spaces. An empty one counts as unset.
 pub fn variable(name: &str) -> Option<String> {
     let value = env::var_os(name)?;
@@ -65,7 +69,7 @@ impl Folders {
     }
 
     pub fn user_config(&self) -> Option<PathBuf> {
-        self.config.as_ref().map(|folder| folder.join("config.toml"))
+        self.config.as_ref().map(|folder| folder.join(CONFIG_FILE))
     }
 }
 
@@ -78,7 +82,7 @@ pub fn expand_tilde(path: &str, home: Option<&Path>) -> PathBuf {
 }
 
 pub fn project_config(project: &Path) -> PathBuf {
-    project.join(".aowlcode").join("config.toml")
+    project.join(PROJECT_FOLDER).join(CONFIG_FILE)
 }
 
 /// The word that starts `executable` in the agent's shell: its name if its folder is on `PATH`, else

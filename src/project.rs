@@ -22,7 +22,7 @@ fn root<'a>(named: Option<&'a Path>, cwd: &'a Path, home: Option<&Path>) -> Opti
 /// A home folder that is under version control is no project.
 fn checkout_around<'a>(folder: &'a Path, home: Option<&Path>) -> Option<&'a Path> {
     let mut folders = folder.ancestors().take_while(|folder| Some(*folder) != home);
-    folders.find(|folder| folder.join(".git").exists() || folder.join(".aowlcode").exists())
+    folders.find(|folder| folder.join(".git").exists() || folder.join(environment::PROJECT_FOLDER).exists())
 }
 
 /// Whether a write to this file below `root` would go through a link. A checkout could aim one at any file of

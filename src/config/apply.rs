@@ -80,9 +80,11 @@ impl Settings {
     }
 
     fn add_read_only(&mut self, keys: &Keys) {
-        self.read_only.append(&mut keys.read_only.sources());
-        self.read_only.sort();
-        self.read_only.dedup();
+        if !keys.read_only.0.is_empty() {
+            self.read_only.append(&mut keys.read_only.sources());
+            self.read_only.sort();
+            self.read_only.dedup();
+        }
     }
 
     /// What the user's file says of this project.

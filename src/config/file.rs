@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use super::keys::Located;
 use super::layer::Layer;
 use super::losses::Losses;
+use super::modes::PromptFolder;
 use super::{Care, Owner, Settings, Site, bounds};
 use crate::advice::excerpt;
+use crate::environment::CONFIG_FILE;
 use crate::policy::{Globs, Mode, Regexes};
 use crate::problem::Problem;
 use crate::store::copies::{Copies, LastSound};
@@ -66,8 +68,10 @@ impl Revision {
 impl Settings {
     /// Adds the user's file, or after that the project's.
     pub fn add_file(&mut self, owner: Owner, site: &Site) {
-        self.modes.add_prompt_folder(owner, site, self.trusts_project);
-        let Some(path) = site.config(owner) else { return };
+        let Some(folder) = site.config_folder(owner) else { return };
+        let is_checkouts = owner == Owner::Project && !self.trusts_project;
+        self.modes.prompt_folders.insert(0, PromptFolder { path: folder.join("modes"), is_checkouts });
+        let path = folder.join(CONFIG_FILE);
         let copies = || Some(Copies::of(site.folders.state.as_deref()?, &path));
         let Some(mut layer) = Layer::of_file(&path, owner) else {
             if site.care == Care::Thorough {

@@ -19,7 +19,7 @@ pub use modes::Modes;
 
 use crate::advice::Toolset;
 use crate::effects::Wrapper;
-use crate::environment::{self, Folders};
+use crate::environment::{Folders, PROJECT_FOLDER};
 use crate::policy::Mode;
 use crate::policy::lock::{Level, Rules};
 
@@ -65,10 +65,10 @@ pub struct Site<'a> {
 }
 
 impl Site<'_> {
-    fn config(&self, owner: Owner) -> Option<PathBuf> {
+    fn config_folder(&self, owner: Owner) -> Option<PathBuf> {
         match owner {
-            Owner::User => self.folders.user_config(),
-            Owner::Project => Some(environment::project_config(self.project)),
+            Owner::User => self.folders.config.clone(),
+            Owner::Project => Some(self.project.join(PROJECT_FOLDER)),
         }
     }
 }

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use anyhow::Context as _;
 
 use super::keys::{Flaw, List, ModeKeys, ModeName, Trimmed};
-use super::{Owner, Site};
 use crate::policy::{Globs, Mode, Policy, Regexes, Shell, Writes};
 
 /// A longer chain of `extends` is taken for a loop.
@@ -61,14 +60,6 @@ impl Modes {
         if self.definitions(name).is_empty() && !has_own_prompt() {
             self.undefined = Some(name.to_owned());
         }
-    }
-
-    /// The `modes` beside a config file, which comes before all that are there already.
-    pub(super) fn add_prompt_folder(&mut self, owner: Owner, site: &Site, trusts_project: bool) {
-        let is_checkouts = owner == Owner::Project && !trusts_project;
-        let folder =
-            site.config(owner).map(|file| PromptFolder { path: file.with_file_name("modes"), is_checkouts });
-        self.prompt_folders.splice(..0, folder);
     }
 
     fn definitions(&self, name: &str) -> Vec<Definition> {

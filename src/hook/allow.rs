@@ -15,8 +15,8 @@ use super::route;
 use crate::call::{Action, Call, path};
 use crate::context::Context;
 use crate::host::{Payload, Reply, Tool};
-use crate::store::fingerprint;
 use crate::store::session::{Allowance, SessionId};
+use crate::store::{fingerprint, hexadecimal};
 use crate::terminal::printable_lines;
 use crate::{NAME, steer};
 
@@ -29,7 +29,7 @@ const DEEPEST_QUOTING: usize = 3;
 fn digest(context: &Context, text: &str) -> String {
     let session = context.id.as_ref().map_or("", SessionId::as_str);
     let digest = Sha256::new().chain_update(session).chain_update([0]).chain_update(text).finalize();
-    digest.iter().map(|byte| format!("{byte:02x}")).collect()
+    hexadecimal(&digest)
 }
 
 fn allowance(context: &Context, call: &Call) -> Option<Allowance> {

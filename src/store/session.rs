@@ -171,11 +171,21 @@ impl Session {
         }
     }
 
-    /// The part that says what the session may change.
+    /// The part that decides the session's verdicts.
     fn limits(&self) -> Self {
-        let Self { project, mode, floors, held, access, .. } = self.clone();
+        let Self { project, mode, floors, held, access, lacks_server, .. } = self.clone();
         let damage = self.damage.filter(|damage| *damage == Damage::Lost);
-        Self { version: VERSION, project, mode, floors, held, access, damage, ..Self::default() }
+        Self {
+            version: VERSION,
+            project,
+            mode,
+            floors,
+            held,
+            access,
+            damage,
+            lacks_server,
+            ..Self::default()
+        }
     }
 
     fn has_only_defaults(&self) -> bool {
