@@ -84,7 +84,9 @@ class OnScreen:
 
 class AfterCompaction:
     def test_the_briefing_comes_back_after_compaction(self):
-        with self.screen(" ".join(str(number * 7919) for number in range(300)) + "\nFirst answer.", "Second answer.") as screen:
+        with self.screen(
+            " ".join(str(number * 7919) for number in range(300)) + "\nFirst answer.", "Second answer."
+        ) as screen:
             screen.enter(f"{self.slash_command} plan skip comments")
             screen.wait_for("First answer")
             screen.enter("and then what")
@@ -108,7 +110,12 @@ class Claude(OnScreen, ClientTest):
         return self.project / f".aowlcode/plans/{session.stem}.md"
 
     def test_plan_clear_approve(self):
-        turns = [lambda: self.host.write(self.plan_file(), PLAN), "Planned.", self.host.write(self.new_file, "x"), "Built."]
+        turns = [
+            lambda: self.host.write(self.plan_file(), PLAN),
+            "Planned.",
+            self.host.write(self.new_file, "x"),
+            "Built.",
+        ]
         with self.screen(*turns) as screen:
             screen.enter("/aowl-mode plan skip comments")
             screen.wait_for(r"Planned\.")
