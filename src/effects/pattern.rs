@@ -86,7 +86,8 @@ fn translation(pattern: &str, dialect: Dialect, classes: &[(&str, &str)]) -> (St
         let is_odd_escape = is_escaped
             && (character.is_alphanumeric() || "`'".contains(character))
             && !"wWsSbB".contains(character);
-        let is_stray = !is_escaped && (character == '\\' || (character == '*' && is_start && !is_basic));
+        let is_stray =
+            !is_escaped && (character == '\\' || ("*{".contains(character) && is_start && !is_basic));
         is_exact &= !(is_odd_repeat || is_odd_escape || is_stray);
         (last_repeat, follows_edge) = (repeat, is_escaped && "bB<>".contains(character));
         is_in_count = if is_operator && "{}".contains(character) { character == '{' } else { is_in_count };

@@ -36,6 +36,8 @@ fn wildcards_and_classes_match_letters_and_not_bytes() {
         ],
     );
     world.expect("pass", &[r"LC_ALL=C grep -P '[\x80-\xff]' src/a.py", "LC_ALL=C; grep -c . src/a.py"]);
+    world.expect("pass", &["grep -E '{+' src/a.py", "grep -Ew 'x|' src/a.py"]);
+    has(world.bash("sed 's/z*/-/g' src/a.py").text(), &["none of it ran"]);
 }
 
 #[test]

@@ -111,11 +111,10 @@ impl Searching {
             return Ok(None);
         }
         let finder = Finder::new(search).map_err(|_| Gap::Pattern)?;
-        // ripgrep prints a line for each empty match.
-        if finder.search.report == Report::Matches
-            && finder.search.manner != Manner::Grep
-            && finder.may_match_empty()
-        {
+        // ripgrep prints a line for each empty match, and greps differ on whether one is a word.
+        let Search { report, manner, whole_words, .. } = finder.search;
+        let minds_empty = if manner == Manner::Grep { whole_words } else { report == Report::Matches };
+        if minds_empty && finder.may_match_empty() {
             return Err(Gap::Pattern);
         }
         Ok(Some(Self { program, finder: finder.into(), style, demand }))

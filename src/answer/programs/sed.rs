@@ -260,7 +260,10 @@ impl Parser<'_> {
                 // Of two choices sed takes the longer, and this library the first.
                 let has_choice = regex.as_str().replace("\\\\", "").replace("\\|", "").contains('|')
                     || regex.as_str().contains("*?");
-                let replacement = template(&replacement, regex.captures_len()).filter(|_| !has_choice)?;
+                // This library finds an empty match between the bytes of one letter too.
+                let splits_letters = flags.contains('g') && !replacement.is_empty() && regex.is_match(b"");
+                let replacement = template(&replacement, regex.captures_len())
+                    .filter(|_| !has_choice && !splits_letters)?;
                 Action::Substitute {
                     regex,
                     replacement,
