@@ -119,7 +119,7 @@ impl<'a> Replay<'a> {
     }
 
     /// Takes one transcript. What came before an error still counts.
-    pub fn read(&mut self, transcript: impl Read) -> io::Result<()> {
+    pub fn read(&mut self, transcript: impl Read + Send) -> io::Result<()> {
         let mut counts = take(&mut self.report.row_counts);
         let outcome = transcript::read(transcript, &mut counts, |entry| self.take(entry));
         self.report.row_counts = counts;

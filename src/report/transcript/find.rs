@@ -115,9 +115,11 @@ fn first_folder(file: &Path) -> io::Result<Option<String>> {
     let mut first = None;
     for bytes in PEEK_BYTES {
         let start = compressed::opened(File::open(file)?)?.take(bytes);
-        let outcome = super::read(start, &mut RowCounts::default(), |entry| {
-            if let Event::Folder { path, .. } = entry.event {
-                first.get_or_insert_with(|| path::normalize(&path::slashed(&path)));
+        let outcome = super::read_batches(start, &mut RowCounts::default(), |batch| {
+            for entry in batch {
+                if let Event::Folder { path, .. } = entry.event {
+                    first.get_or_insert_with(|| path::normalize(&path::slashed(&path)));
+                }
             }
         });
         if first.is_some() {

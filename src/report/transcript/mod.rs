@@ -8,6 +8,8 @@ mod output;
 mod script;
 
 use std::io::{self, BufRead, BufReader, Read};
+use std::sync::mpsc;
+use std::{mem, thread};
 
 use chrono::{DateTime, Utc};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -101,17 +103,51 @@ pub struct RowCounts {
 pub fn entries(bytes: &[u8]) -> (Vec<Entry>, RowCounts) {
     let (mut entries, mut counts) = (Vec::new(), RowCounts::default());
     // What comes before damaged compressed data counts.
-    let _ = read(bytes, &mut counts, |entry| entries.push(entry));
+    let _ = read_batches(bytes, &mut counts, |batch| entries.extend(batch));
     (entries, counts)
 }
 
-pub fn read(source: impl Read, counts: &mut RowCounts, mut take: impl FnMut(Entry)) -> io::Result<()> {
+/// Another thread reads a little ahead, since that takes as long as judging does.
+pub fn read(source: impl Read + Send, counts: &mut RowCounts, take: impl FnMut(Entry)) -> io::Result<()> {
+    let (sender, batches) = mpsc::sync_channel(1);
+    thread::scope(|scope| {
+        let reading = move || read_batches(source, counts, |batch| drop(sender.send(batch)));
+        let reader = thread::Builder::new().spawn_scoped(scope, reading)?;
+        batches.into_iter().flatten().for_each(take);
+        reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+/// Each batch comes from about a buffer's worth of rows. Those before an error are handed over too.
+fn read_batches(
+    source: impl Read,
+    counts: &mut RowCounts,
+    mut take: impl FnMut(Vec<Entry>),
+) -> io::Result<()> {
+    let (mut batch, mut bytes, mut time) = (Vec::new(), 0, None);
+    let outcome = read_rows(source, counts, |row, length| {
+        read_row(row, &mut time, &mut |entry| batch.push(entry));
+        bytes += length;
+        if bytes >= BUFFER_BYTES {
+            take(mem::take(&mut batch));
+            bytes = 0;
+        }
+    });
+    take(batch);
+    outcome
+}
+
+fn read_rows(
+    source: impl Read,
+    counts: &mut RowCounts,
+    mut take: impl FnMut(&Object, usize),
+) -> io::Result<()> {
     let text = DecodeReaderBytesBuilder::new()
         .utf8_passthru(true)
         .strip_bom(true)
         .build(compressed::opened(source)?);
     let mut lines = BufReader::with_capacity(BUFFER_BYTES, text);
-    let (mut line, mut time) = (Vec::new(), None);
+    let mut line = Vec::new();
     while lines.by_ref().take(LONGEST_ROW as u64 + 1).read_until(b'\n', &mut line)? > 0 {
         if line.len() > LONGEST_ROW && !line.ends_with(b"\n") {
             lines.skip_until(b'\n')?;
@@ -126,7 +162,7 @@ pub fn read(source: impl Read, counts: &mut RowCounts, mut take: impl FnMut(Entr
             };
             // Joined files have byte-order marks in the middle, and a crash can leave NULs before the next row.
             match Object::parse(text.trim_start_matches(['\u{feff}', '\0'])) {
-                Some(row) => read_row(&row, &mut time, &mut take),
+                Some(row) => take(&row, text.len()),
                 None => counts.unreadable_rows += 1,
             }
         }
