@@ -16,7 +16,7 @@ pub fn read(mut input: impl Read) -> io::Result<&'static [u8]> {
         return Ok(start.leak());
     }
     let buffer = Box::leak(Box::new(MmapMut::map_anon(MAX_BYTES)?));
-    let (mut input, mut length) = (start.chain(input), 0);
+    let (mut input, mut length) = (start.chain(input), 0_usize);
     loop {
         #[cfg(target_os = "linux")]
         if length % STRETCH == 0 && length < MAX_BYTES {

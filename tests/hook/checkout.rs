@@ -1,11 +1,10 @@
 //! A cloned checkout can narrow the user's limits, and nothing else, until the user trusts it.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 
 use serde_json::json;
 
-use crate::support::{World, documented, has};
+use crate::support::{World, documented, has, symlink};
 
 fn trust(world: &World) {
     let example = documented("config.md", "trusted");

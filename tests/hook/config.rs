@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{World, documented, has};
+use crate::support::{World, documented, has, symlink};
 
 #[test]
 fn each_key_changes_what_the_lock_does() {
@@ -158,7 +158,7 @@ fn a_prompt_comes_from_the_first_folder_that_has_one() {
     let linked = world.write(".aowlcode/modes/review/system.md", "Review it.");
     has(world.mode("review").start().text(), &["Review it."]);
     std::fs::remove_file(&linked).unwrap();
-    std::os::unix::fs::symlink(world.write(world.home().join("key"), "SECRET"), linked).unwrap();
+    symlink(world.write(world.home().join("key"), "SECRET"), linked).unwrap();
     assert!(!world.start().text().contains("SECRET"));
 }
 

@@ -3,12 +3,11 @@
 //! `DAMAGE_CASES=2000 cargo test --test hook damage_seeded` tries more.
 
 use std::fs;
-use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use crate::support::World;
+use crate::support::{World, symlink};
 
 const USER: &str = r#"toolset = "builtin" # café
 languages = ["rust"]
@@ -110,13 +109,17 @@ impl Harm {
                 [before, line.as_bytes(), after].concat()
             }
             Self::Doubled => old.repeat(2),
-            Self::Unreadable => return fs::set_permissions(file, fs::Permissions::from_mode(0o0)).unwrap(),
+            #[cfg(unix)]
+            Self::Unreadable => {
+                return fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(0o0)).unwrap();
+            }
             _ => {
                 fs::remove_file(file).unwrap();
                 return match self {
                     Self::LinkLoop => symlink(file, file).unwrap(),
                     Self::DanglingLink => symlink("nowhere", file).unwrap(),
                     Self::Folder => fs::create_dir(file).unwrap(),
+                    _ if cfg!(windows) => {}
                     _ => assert!(world.process("mkfifo").arg(file).status().unwrap().success()),
                 };
             }

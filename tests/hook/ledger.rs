@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
@@ -35,7 +34,8 @@ fn it_is_private_and_holds_no_command_text() {
     world.run(&["strict"]);
     world.mode("ask").expect("deny", &["SECRET --SECRET", "ls SECRET"]);
     let file = world.state().join("ledger.jsonl");
-    assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o600);
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&fs::metadata(&file).unwrap()) & 0o777, 0o600);
     for file in [file, world.state().join("sessions/one.json")] {
         assert!(!fs::read_to_string(file).unwrap().contains("SECRET"));
     }

@@ -1,5 +1,4 @@
 //! The hook and its commands, run as a host and a user run them.
-#![cfg(unix)]
 
 mod advice;
 mod allow;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{World, has};
+use crate::support::{World, has, symlink};
 
 fn world_of(host: &'static str) -> World {
     let mut world = World::new();
@@ -73,12 +73,11 @@ fn the_last_of_opencodes_rules_that_matches_decides() {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_rule_that_names_a_link_covers_what_it_leads_to() {
     for rule in ["./src/named/**", "/src/named", "src/named/*.py", "./src/named/Key.py"] {
         let world = world_of("claude");
         for (target, link) in [("private", "src/named"), ("named", "src/via")] {
-            std::os::unix::fs::symlink(target, world.project.join(link)).unwrap();
+            symlink(target, world.project.join(link)).unwrap();
         }
         world.write(
             ".claude/settings.json",

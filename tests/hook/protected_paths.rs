@@ -1,10 +1,9 @@
 //! `read_only` and write paths against bulk edits: what is stopped, and what everyday work must not be.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 
 use crate::mode_cases::{DOCS, READ_ONLY, checkout, each};
-use crate::support::has;
+use crate::support::{has, symlink};
 
 #[test]
 fn a_write_that_the_disk_shows_to_be_protected_is_denied() {

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use aowlcode_mode::call::path::slashed;
 use assert_cmd::Command;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -59,6 +60,22 @@ impl Said {
     }
 }
 
+/// The real path, written so that it can stand in a command or a config on Windows too.
+fn below(root: &TempDir, name: &str) -> PathBuf {
+    let path = root.path().canonicalize().unwrap().join(name);
+    slashed(path.to_str().unwrap()).trim_start_matches("//?/").into()
+}
+
+pub fn symlink(target: impl AsRef<Path>, link: impl AsRef<Path>) -> std::io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(target, link);
+    #[cfg(windows)]
+    match link.as_ref().with_file_name("").join(&target).is_dir() {
+        true => std::os::windows::fs::symlink_dir(target, link),
+        false => std::os::windows::fs::symlink_file(target, link),
+    }
+}
+
 pub struct World {
     root: TempDir,
     pub project: PathBuf,
@@ -71,7 +88,7 @@ pub struct World {
 impl World {
     pub fn new() -> Self {
         let root = tempfile::Builder::new().prefix("world ").tempdir().unwrap();
-        let project = root.path().canonicalize().unwrap().join("app");
+        let project = below(&root, "app");
         fs::create_dir_all(&project).unwrap();
         Self {
             root,
@@ -108,13 +125,14 @@ impl World {
         world
             .set("AOWLCODE_STATE_DIR", state.to_str().unwrap())
             .set("XDG_CONFIG_HOME", config.to_str().unwrap())
-            .set("HOME", "/home/dev");
+            .set("HOME", "/home/dev")
+            .set("USERPROFILE", "/home/dev");
         (world.project, world.cwd) = ("/home/dev/app".into(), "/home/dev/app".into());
         world
     }
 
     pub fn home(&self) -> PathBuf {
-        self.root.path().canonicalize().unwrap().join("home")
+        below(&self.root, "home")
     }
 
     pub fn state(&self) -> PathBuf {
@@ -145,12 +163,25 @@ impl World {
 
     pub fn process(&self, program: &str) -> std::process::Command {
         let mut command = std::process::Command::new(program);
-        let path = format!("{}:/usr/bin:/bin", Path::new(BINARY).parent().unwrap().display());
+        let path =
+            std::env::join_paths([Path::new(BINARY).parent().unwrap(), "/usr/bin".as_ref(), "/bin".as_ref()])
+                .unwrap();
         command
             .env_clear()
             .env("HOME", self.home())
             .env("PATH", path)
             .env("CLAUDE_PROJECT_DIR", &self.project);
+        if cfg!(windows) {
+            let config = self.home().join(".config");
+            command.envs([
+                ("USERPROFILE", self.home()),
+                ("APPDATA", config),
+                ("AOWLCODE_STATE_DIR", self.state()),
+            ]);
+            command.envs(
+                ["SystemRoot", "TEMP"].into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))),
+            );
+        }
         command.envs(self.variables.iter().cloned()).current_dir(if self.cwd.exists() {
             &self.cwd
         } else {

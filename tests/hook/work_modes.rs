@@ -1,11 +1,10 @@
 //! Work modes: whose they are, what they let tools write, and who may change them.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 
 use serde_json::json;
 
-use crate::support::{World, has};
+use crate::support::{World, has, symlink};
 
 const PLAN: &str = ".aowlcode/plans/one.md";
 

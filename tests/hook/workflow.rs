@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{World, has};
+use crate::support::{World, has, symlink};
 
 fn planned() -> World {
     let world = World::new();
@@ -162,7 +162,7 @@ fn the_plans_are_hidden_only_in_a_checkout_and_through_no_link() {
     assert!(!world.project.join(".aowlcode").exists());
     world.write(".git/HEAD", "");
     let elsewhere = world.write(world.home().join("elsewhere/a"), "");
-    std::os::unix::fs::symlink(elsewhere.parent().unwrap(), world.project.join(".aowlcode")).unwrap();
+    symlink(elsewhere.parent().unwrap(), world.project.join(".aowlcode")).unwrap();
     world.prompt("go");
     assert!(!ignore.exists());
     std::fs::remove_file(world.project.join(".aowlcode")).unwrap();

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::process::Stdio;
 
 use aowlcode_mode::call::{Call, Doubt, Effect, Hole, Scene, Segment};
 use aowlcode_mode::effects;
@@ -206,7 +205,8 @@ fn every_started_program_is_a_segment() {
     for _ in 0..cases(300) {
         let script = grammar.generate("script", 0);
         fs::write(&record, "").unwrap();
-        world.process("timeout").args(["20", "bash", "-c", &script]).stdin(Stdio::null()).output().unwrap();
+        let mut bash = assert_cmd::Command::from_std(world.process("bash"));
+        bash.args(["-c", &script]).timeout(std::time::Duration::from_secs(20)).output().unwrap();
         let segments = effects::segments(&Call::shell("Bash", script.clone()), &scene, &[]);
         let hides_commands = |effect: &Effect| {
             matches!(effect, Effect::Opaque(Doubt::Syntax | Doubt::Script | Doubt::Limit(_)))
