@@ -32,7 +32,8 @@ export default function (pi: ExtensionAPI): void {
 
   /** Whether the hook has answered the prompt itself. */
   async function isAnswered(ctx: ExtensionContext, prompt: string): Promise<boolean> {
-    const { reason } = await send(ctx, "UserPromptSubmit", { prompt, transcript_path: ctx.sessionManager.getSessionFile() });
+    const transcript_path = ctx.sessionManager.getSessionFile();
+    const { reason } = await send(ctx, "UserPromptSubmit", { prompt, transcript_path });
     if (reason) show(ctx, reason);
     return reason !== undefined;
   }
