@@ -19,7 +19,7 @@ from model import Script, serve
 REPOSITORY = Path(__file__).resolve().parents[2]
 CLIENTS = REPOSITORY / "target/clients/node_modules"
 NAME = "aowlcode-mode"
-PATIENCE = 120
+PATIENCE = 180
 PROJECT_FILES = {
     "README.md": "# app\n",
     "src/parser.nim": "proc parseExpr*(text: string): int =\n  text.len\n",

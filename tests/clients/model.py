@@ -46,10 +46,10 @@ class Script:
         return next((script for script in owners if script.prompt in opening), self)
 
     def next_turn(self, texts, results):
-        self.turns += 1
         self.told = "\n".join(texts)
         for call in self.calls:
             call.result = results.get(call.id, call.result)
+        self.turns += 1  # last, as a test may be waiting for it
         turn = self.pending.pop(0) if self.pending else "done"
         turn = turn() if callable(turn) else turn
         if isinstance(turn, Call):

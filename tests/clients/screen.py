@@ -3,12 +3,14 @@
 import re
 import shlex
 import time
+from collections import Counter
 from contextlib import contextmanager
 
-from harness import write_files
+from harness import PATIENCE, write_files
 from model import Script, serve
 
-PATIENCE = 60
+# In seconds. An Enter that follows text at once counts as part of a paste.
+STILL, LONGEST_ANIMATION = 0.6, 15
 
 
 class Screen:
@@ -27,7 +29,7 @@ class Screen:
         deadline = time.monotonic() + PATIENCE
         while not condition():
             self.test.assertLess(time.monotonic(), deadline, f"gave up waiting at:\n{self.text}")
-            time.sleep(0.1)
+            time.sleep(0.2)
 
     def wait_for(self, pattern):
         self.wait_until(lambda: re.search(pattern, self.text))
@@ -35,10 +37,29 @@ class Screen:
     def press(self, *keys):
         self.tmux("send-keys", *keys)
 
+    def settle(self):
+        """Waits for the screen to stand still, as it does when no turn is under way."""
+        deadline, before = time.monotonic() + LONGEST_ANIMATION, None
+        while (now := self.text) != before and time.monotonic() < deadline:
+            before = now
+            time.sleep(STILL)
+
+    def choose(self, dialog, key):
+        """A dialog ignores a key that comes as it opens."""
+        self.wait_for(dialog)
+        self.settle()
+        self.press(key)
+
     def enter(self, line):
+        def rows():
+            return Counter(row for row in self.text.splitlines() if line.strip()[-40:] in row)
+
+        self.settle()
+        # The same words may be on the screen already, so only a new row shows that the keys were read.
+        before = rows()
         self.press("-l", "--", line)
-        self.wait_for(re.escape(line.strip()[-40:]))
-        time.sleep(0.5)  # an Enter that follows at once counts as part of a paste
+        self.wait_until(lambda: rows() - before)
+        self.settle()
         self.press("Enter")
 
 

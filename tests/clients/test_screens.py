@@ -74,6 +74,19 @@ class Opencode(Module, ClientTest):
     host = hosts.opencode
     compacted = r"Compaction · scripted · \d"
 
+    def test_prompt_that_follows_a_command_at_once_is_not_ended_with_it(self):
+        self.product("install")
+        modes = ["ask", "plan", "debug"]
+        with interactive(self, *(f"answer {number}" for number in range(len(modes)))) as screen:
+            for number, mode in enumerate(modes):
+                screen.enter(f"/aowl-mode {mode} ")
+                screen.wait_for(f"work mode: {mode}")
+                screen.press(f"question{number}")
+                screen.wait_for(f"question{number}")
+                screen.press("Enter")
+                screen.wait_for(f"answer {number}")
+        self.assertEqual(screen.script.turns, len(modes))
+
 
 class Pi(Module, ClientTest):
     host = hosts.pi
@@ -94,8 +107,7 @@ class Pi(Module, ClientTest):
         with interactive(self, refused, "first over", approved, "second over") as screen:
             for line, key, end in [("/aowl-mode ask go", "Escape", "first over"), ("again", "Enter", "second over")]:
                 screen.enter(line)
-                screen.wait_for("→ Yes")
-                screen.press(key)
+                screen.choose("→ Yes", key)
                 screen.wait_for(end)
         self.assertIn("needs the user's approval", refused.result)
         self.assertEqual(approved.result, "deployed")

@@ -1,7 +1,6 @@
 """Moving between work modes, on the clients' real screens."""
 
 import json
-import time
 from contextlib import contextmanager
 
 import hosts
@@ -65,7 +64,7 @@ class OnScreen:
         with self.screen("Not yet.", "All done.\nGOAL MET") as screen:
             screen.enter(f"{self.slash_command} goal make it fast")
             screen.wait_for("All done")
-            self.assertIn("the goal goes on", screen.text)
+            screen.wait_for("the goal goes on")
             self.assertNotRegex(screen.text, "reported a problem|hook error")
 
     def test_a_damaged_config_is_reported_and_still_holds(self):
@@ -125,7 +124,7 @@ class Claude(OnScreen, ClientTest):
             screen.wait_for("without the last one's plan mode")
             screen.enter("/aowl-mode approve ")
             screen.wait_for(r"Built\.")
-            self.assertIn(plan, screen.text)
+            screen.wait_for(plan)
         self.assertIn("Make the parser skip comments.", screen.script.told)
         self.assertTrue(self.new_file.exists())
 
@@ -133,11 +132,9 @@ class Claude(OnScreen, ClientTest):
         self.flags = ["--permission-mode", "plan", "--allowedTools", "Write"]
         with self.screen(Call("ExitPlanMode", {}), self.host.write(self.new_file, "x"), "Built.") as screen:
             screen.enter("/aowl-mode plan skip comments")
-            screen.wait_for("Exit plan mode")
-            time.sleep(0.5)  # the dialog ignores a key that comes at once
-            screen.press("Enter")
+            screen.choose("Exit plan mode", "Enter")
             screen.wait_for(r"Built\.")
-            self.assertIn("plan mode has ended too", screen.text)
+            screen.wait_for("plan mode has ended too")
         self.assertTrue(self.new_file.exists())
 
     def test_an_agent_cannot_approve_its_own_plan(self):
