@@ -1,13 +1,13 @@
-//! The permission tables of other agents' modes, from the configs in `docs/work-modes.md`.
+//! The permission tables of the example configs in `docs/work-modes.md`.
 
 use serde_json::json;
 
 use crate::support::{World, documented};
 
 /// The verdicts, in `mode`, on: Read, Write, Edit, a shell command, WebFetch, and a Write of the plan file.
-fn table(agent: &str, mode: &str) -> String {
+fn table(example: &str, mode: &str) -> String {
     let world = World::new();
-    world.user_config(&documented("work-modes.md", agent));
+    world.user_config(&documented("work-modes.md", example));
     assert_eq!(world.mode(mode).status()["problems"], json!([]));
     let file = |tool: &str, path: &str| world.tool(tool, json!({"file_path": path}));
     let said = [
@@ -30,22 +30,11 @@ fn hoocode() {
 }
 
 #[test]
-fn caide() {
-    assert_eq!(table("Caide", "plan"), "pass deny deny deny pass pass");
-    assert_eq!(table("Caide", "build"), "pass pass pass pass pass pass");
-}
-
-#[test]
-fn avl_code() {
-    assert_eq!(table("AVL Code", "plan"), "pass deny deny deny pass pass");
-    assert_eq!(table("AVL Code", "assess"), "pass deny deny pass pass deny");
-    for mode in ["auto", "prepare", "execute"] {
-        assert_eq!(table("AVL Code", mode), "pass pass pass pass pass pass");
+fn planning_without_a_shell_leaves_the_other_steps_as_they_are() {
+    let table = |mode| table("[modes.plan]", mode);
+    assert_eq!(table("plan"), "pass deny deny deny pass pass");
+    assert_eq!(table("assess"), "pass deny deny pass pass deny");
+    for mode in ["build", "work", "auto", "prepare", "execute"] {
+        assert_eq!(table(mode), "pass pass pass pass pass pass");
     }
-}
-
-#[test]
-fn crystal() {
-    assert_eq!(table("Crystal", "plan"), "pass deny deny deny pass pass");
-    assert_eq!(table("Crystal", "work"), "pass pass pass pass pass pass");
 }
