@@ -125,6 +125,9 @@ pub fn permits(mode: &Mode) -> String {
     let mut limits: Vec<String> =
         mode.policies.iter().filter(|policy| policy.limits_writes()).map(writes).collect();
     limits.dedup();
+    if limits.iter().any(|paths| paths == "none") {
+        limits = vec!["none".to_owned()];
+    }
     let writes = if limits.is_empty() { "any".to_owned() } else { limits.join(", and of those only ") };
     let shell = Shell::NAMES.iter().find(|(_, shell)| *shell == mode.shell()).map_or("", |(name, _)| name);
     let mut parts = vec![format!("writes: {writes}"), format!("shell: {shell}")];

@@ -169,8 +169,12 @@ fn decode(text: &str) -> (Keys, Vec<Located>) {
     // After a syntax error, the later complaints are only its echoes.
     if let Some(error) = syntax_errors.first() {
         keys.modes.values_mut().for_each(|mode| mode.flaw = mode.flaw.max(Flaw::MayLackLimit));
-        mistakes =
-            vec![Located { at: error.span().map_or(0, |span| span.start), text: error.message().into() }];
+        mistakes = vec![match text.find('\0') {
+            Some(at) => {
+                Located { at, text: "the file has NUL bytes; restore it, or save it as UTF-8".into() }
+            }
+            None => Located { at: error.span().map_or(0, |span| span.start), text: error.message().into() },
+        }];
     }
     (keys, mistakes)
 }

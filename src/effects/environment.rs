@@ -63,10 +63,11 @@ static MOVING: Names = Names::new(
     UV_WORKING_DIR XZ_DEFAULTS XZ_OPT ZIP ZIPOPT",
 );
 
-/// Their value is a file that a program writes its log or its cache to.
+/// Their value is where a program writes its log or its cache.
 static LOGGING: Names = Names::new(
-    "GIT_TRACE* LD_DEBUG_OUTPUT LESSHISTFILE NPM_CONFIG_LOGS_DIR npm_config_logs_dir PIP_LOG PIP_LOG_FILE
-    SSLKEYLOGFILE TF_LOG_PATH",
+    "*LOGFILE *_LOG_FILE *_LOG_PATH GIT_TRACE* LD_DEBUG_OUTPUT LESSHISTFILE NODE_COMPILE_CACHE
+    NODE_REDIRECT_WARNINGS NODE_V8_COVERAGE NPM_CONFIG_CACHE NPM_CONFIG_LOGS_DIR npm_config_cache
+    npm_config_logs_dir PIP_CACHE_DIR PIP_LOG PKG_CONFIG_LOG PYTHONPYCACHEPREFIX QLOGDIR UV_CACHE_DIR",
 );
 
 /// A list of names, and for each first letter the stretch of it in which names start so. It is quick if

@@ -8,7 +8,7 @@ use super::streams::Flow;
 use super::walk::Walker;
 use super::zsh::Difference;
 use crate::call::{Doubt, Hole, Text};
-use crate::shell::{Part, Script, Word};
+use crate::shell::{Part, Script, Word, is_name};
 
 /// Finished words, and the readings whose text was captured into them.
 #[derive(Default)]
@@ -122,17 +122,25 @@ impl Walker<'_> {
         }
     }
 
-    /// Unquoted text, with a tilde expanded if it starts the word.
+    /// Unquoted text, with a tilde expanded if it starts the word, or its value as in `dd of=~/a`.
     fn bare(&mut self, text: &str, ends_word: bool, fields: &mut Fields) {
         if !self.spend_on_text(text.len()) {
             return;
         }
         let starts_word = fields.open.is_none();
+        let (name, value) = match text.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_')
+        {
+            Some(at) if text.as_bytes()[at] == b'=' && !fields.is_one_word && is_name(&text[..at]) => {
+                text.split_at(at + 1)
+            }
+            _ => ("", text),
+        };
         let Some(after) =
-            text.strip_prefix('~').filter(|after| starts_word && (ends_word || after.contains('/')))
+            value.strip_prefix('~').filter(|after| starts_word && (ends_word || after.contains('/')))
         else {
             return fields.push_literal(text);
         };
+        fields.push(name);
         let (user, rest) = after.split_at(after.find('/').unwrap_or(after.len()));
         let home = if user.is_empty() { self.variable("HOME").first() } else { Hole::Any.into() };
         fields.push(&home);

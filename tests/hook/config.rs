@@ -181,6 +181,8 @@ fn every_mistake_is_named_in_plain_words() {
         ":11: `other`: not a key; there are toolset, toolsets,",
     ];
     has(&world.run(&[]), &expected);
+    world.user_config("r\0e\0a\0d\0");
+    has(&world.run(&[]), &["NUL bytes", "UTF-8"]);
 }
 
 #[test]

@@ -120,6 +120,10 @@ fn debug_stops_a_known_writer_however_it_is_spelled() {
         cd "$TMPDIR"/there && npm install -g a
         cd "$TMPDIR"/tree && git branch -D main
         GIT_TRACE=$PWD/log git status
+        PKG_CONFIG_LOG=a pkg-config --libs b
+        APP_LOG_FILE=notes.txt npm test
+        cd "$TMPDIR"/there && dd if=file of=~/a
+        scp notes.txt -R
         python3 - <<E⏎from pathlib import Path⏎Path("notes.txt").write_text("")⏎E
         terraform -chdir=infra apply
         kubectl --context a -n b rollout restart deploy/c
@@ -145,6 +149,16 @@ fn debug_stops_a_known_writer_however_it_is_spelled() {
         npm test -- -u
         zig fmt .
         npx rimraf dist
+        npx vitest run --update
+        php artisan migrate:fresh
+        node scripts/lint.js --fix
+        perl -e 'unlink "notes.txt"'
+        perl -e 'open(F, ">>notes.txt")'
+        ruby -e 'File.open("notes.txt", "w") { |f| f.puts 1 }'
+        php -r 'file_put_contents("notes.txt", "");'
+        arch -x86_64 brew install a
+        twine upload dist/*
+        vercel apps
         sudo systemctl --now disable a
         "#,
     );
@@ -156,6 +170,7 @@ fn debug_stops_a_known_writer_however_it_is_spelled() {
         go test -run Fix ./...; go vet ./...; go mod tidy -diff
         npm --silent test; npm run lint; npm run format:check; pnpm -r test; yarn build; bun test
         npx tsc --noEmit; npx prettier --check .; uv run pytest -x; poetry run ruff check
+        ruby -e 'puts File.open("notes.txt").read; File.write("/tmp/a", 1)'; npx jest --watchAll=false
         make -j4 test; RUST_LOG=debug DATABASE_URL=a ./target/debug/app
         perl -ne 'print if /i/' notes.txt; perl -Ilib -Mstrict t/a.t
         python3 -c "import tempfile, os; open(os.path.join(tempfile.mkdtemp(), 'a'), 'w')"
@@ -220,6 +235,9 @@ fn ask_runs_the_reading_subcommands_of_common_tools() {
         gh run view 1 --log; gh release list; gh auth status; gh search prs a; glab mr list
         systemctl list-units --failed; journalctl -b -p err; ip -4 route show; ss -tlnp; lsof -i; dmesg; ifconfig
         launchctl list; defaults read a; sysctl -a; mount; umask; jobs; alias; timedatectl; openssl version
+        xcrun --show-sdk-path; plutil -p a; scutil --dns; pmset -g; brew --prefix a; arch -arm64 uname -m; ldd a
+        flux get all; argocd app list; eksctl get cluster; vault status; kustomize build .; conda config --show
+        go vet ./...; cargo fmt --check; cargo fmt --all -- --check; php -l a; ruby -c a; protoc --version
         git rm -n a; git mv -n a b; git commit --dry-run; git worktree prune -n; git bundle verify a; git lfs status
         git for-each-ref --format='%(refname)' | xargs git log -1; git stash show -p; git notes; git remote
         psql -l; psql -c '\d pets'; mysql -e 'show databases'; redis-cli get a; sqlite3 notes.txt .schema
@@ -262,6 +280,15 @@ fn ask_stops_their_other_forms() {
         kubectl logs -f --log-file=a b
         kubectl cluster-info dump --output-directory a
         kubectl config use-context a
+        kubectl kustomize . -o a
+        gcloud source repos clone list
+        arch -arm64 rm notes.txt
+        xcrun rm notes.txt
+        ninja -v
+        go vet -fix ./...
+        cargo fmt --check -- --emit files
+        conda config --set a b
+        brew --prefix a --installed install b
         aws s3 cp s3://a/b .
         aws s3api get-object --bucket a --key b c
         aws eks update-kubeconfig --name a
@@ -324,6 +351,7 @@ fn a_reader_that_would_run_the_checkouts_own_code_is_stopped() {
         (".yarnrc.yml", "yarnPath: a.cjs", "yarn --version"),
         (".pnpmfile.cjs", "", "pnpm list"),
         (".cargo/config.toml", "[build]\nrustc-wrapper = \"./a\"", "cargo tree --locked"),
+        (".cargo/config.toml", "[alias]\nfmt = \"run\"", "cargo fmt --check"),
         ("docs/config", "[core]\nfsmonitor = ./a", "git -C docs status"),
     ] {
         let world = checkout("ask", "");

@@ -130,6 +130,10 @@ fn a_write_that_may_reach_a_protected_path_is_asked_about() {
         unzip -o v.zip
         tar xf v.tar -C src
         7z x v.7z
+        aws s3 sync s3://a .
+        docker cp a:/b/. src
+        rclone copy a:b src
+        fastmod a b src
         rsync -a --delete docs/ src/
         prettier --write .
         npx eslint --fix src
@@ -187,6 +191,8 @@ fn everyday_work_that_the_disk_shows_to_be_clear_passes() {
         make > "build-$(date +%F).log"
         t=$(mktemp); sort notes.txt > "$t"; mv "$t" notes.txt
         tar czf a.tgz src vendor; tar xf a.tgz -C "$TMPDIR"/there
+        aws s3 cp s3://a/b.txt .; aws s3 sync vendor s3://a; gsutil cp gs://a/b docs; docker cp src a:/b
+        perl -0pi -e 's/f = open(p, "w")/f = 1/' docs/a.md
         git apply p.diff
         patch -p1 < p.diff
         git checkout -b topic; git switch -c other; git fetch; git push -u origin HEAD

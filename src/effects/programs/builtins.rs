@@ -56,6 +56,7 @@ pub const ROWS: &[Program] = &[
         .examples(&["exec rm a => writes a"]),
     raw("source .", source).examples(&["source a.sh => unknown", "source <(echo rm a) => writes a"]),
     plain("type whence where dirs times help ulimit umask", "", only_reads).examples(&["ulimit -a => reads"]),
+    guarded("history", "", only_reads).examples(&["history 5 => reads", "history -w a => unknown"]),
     guarded("alias hash", "", |run, args| {
         if args.operands.iter().any(|word| word.contains('=')) {
             unknown(run, args)

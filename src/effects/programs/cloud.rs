@@ -1,7 +1,8 @@
 //! The clients of clouds, and the tools that provision them.
 
-use super::{Program, tool};
-use crate::call::Effect;
+use super::roles::writes_downloads;
+use super::{Program, is_among, tool};
+use crate::call::{Effect, Text};
 
 pub const ROWS: &[Program] = &[
     // The `remote` verbs at the top save a download to a file that is named without an option.
@@ -32,7 +33,9 @@ pub const ROWS: &[Program] = &[
         remote: *",
     )
     .unguarded()
+    .also(writes_downloads)
     .examples(&[
+        "aws s3 sync s3://a b => network, alters, changes b, may write b",
         "aws --profile a s3 ls => network",
         "aws ec2 describe-instances --filters a => network",
         "aws s3 rm s3://a/b => network, alters",
@@ -53,16 +56,19 @@ pub const ROWS: &[Program] = &[
             **/login **/logout **/activate **/submit **/patch **/publish **/purge **/destroy **/deallocate
             **/install **/init **/cp **/mv **/rm **/rsync **/scp **/export **/download **/get-credentials
             **/create-* **/delete-* **/update-* **/set-* **/add-* **/remove-* **/simulate-* **/activate-*
-            **/configure-* **/upload-* **/download-*;
+            **/configure-* **/upload-* **/download-* **/clone **/pull **/push **/drain **/rebuild **/reboot
+            **/shutdown **/poweroff **/poweron **/power-* **/disks/snapshot **/jobs,triggers,workflows/run;
         remote: **/ssh **/call **/invoke **/connect **/get-screenshot **/get-public-key
             **/get-certificate-chain rest;
         fetches: **/list **/describe **/show **/get **/exists **/ls **/cat **/du **/read **/tail **/list-*
             **/describe-* **/show-* **/search-* **/get-iam-policy **/get-health **/get-server-config
             **/get-serial-port-output **/get-ancestors **/get-versions **/get-upgrades **/get-instance-view
+            builds/log secrets/versions/access auth/print-* monitor/log-analytics,app-insights/query
             --file|--output-file|--out-file=>;
         remote: *",
     )
     .unguarded()
+    .also(writes_downloads)
     .examples(&[
         "gcloud config list => reads",
         "gcloud run services list => network",
@@ -77,6 +83,7 @@ pub const ROWS: &[Program] = &[
         remote: *",
     )
     .unguarded()
+    .also(writes_downloads)
     .examples(&["gsutil ls -l gs://a => network", "gsutil -m rm gs://a => network, alters"]),
     tool("bq", "; fetches: ls show head version; sends: rm mk cp load update insert truncate; remote: *")
         .unguarded()
@@ -87,7 +94,27 @@ pub const ROWS: &[Program] = &[
         fetches: ls lsd lsl lsf lsjson size cat about tree -R|--recursive --max-depth= --json;
         sends: copy copyto sync move moveto delete deletefile purge mkdir rmdir -n|--dry-run~!; remote: *",
     )
+    .also(writes_downloads)
     .examples(&["rclone lsd a: => network"]),
+    tool(
+        "s3cmd",
+        "-r|--recursive -H|--human-readable-sizes;
+        fetches: ls la du info; sends: put get sync cp mv del rm mb rb set* -n|--dry-run~!; remote: *",
+    )
+    .also(writes_downloads)
+    .examples(&["s3cmd ls => network", "s3cmd del s3://a/b => network, alters"]),
+    tool(
+        "vault consul nomad",
+        "--help --format= --namespace= --address= --json;
+        fetches: version status list members kv/get,list secrets,auth,policy,audit/list policy/read
+            token/lookup job,node,alloc/status alloc/logs catalog/services,nodes --field= --mount=
+            --detailed --recurse;
+        sends: write delete run stop */put */patch */delete */destroy */enable */disable */write */create
+            */revoke */run */stop;
+        remote: *",
+    )
+    .with_one_dash()
+    .examples(&["vault kv list a => network", "vault kv delete a => network, alters"]),
     tool(
         "terraform tofu terragrunt",
         "--help --chdir=@ --no-color --json --v;
@@ -122,14 +149,17 @@ pub const ROWS: &[Program] = &[
         "-a|--app= --json --prod|--production*^;
         fetches: version whoami status ls list logs inspect releases$ apps$ ps$ *:list *:info
             apps,projects,project,env,domains,secrets,secret/list,ls
-            deployments,machine,volumes,functions,migration,d1/list,ls;
+            deployments,machine,volumes,functions,migration,d1/list,ls -n|--num= --tail --no-tail;
         sends: deploy publish up destroy delete remove rm rollback promote restart scale */create */delete
             */destroy */add */rm */set */unset */put */push */reset */deploy *:create *:delete *:destroy
             *:set *:unset *:reset *:scale *:restart;
         remote: $ *",
     )
     .also(|run, args| {
-        if run.program() == "vercel" && args.all.is_empty() {
+        // Vercel deploys the folder that it is in, or that a word which is not one of its verbs names.
+        let is_folder = |word: &&Text| is_among(". status releases apps ps", word);
+        if run.program() == "vercel" && (args.all.is_empty() || args.operands.first().is_some_and(is_folder))
+        {
             run.effect(Effect::Change(None));
         }
     })

@@ -1,10 +1,12 @@
 //! Containers and clusters.
 
+use super::roles::writes_downloads;
 use super::{Args, Program, Run, raw, tool};
 
 pub const ROWS: &[Program] = &[
     raw("docker podman nerdctl", |run, args| match args.all.split_first() {
         Some((verb, words)) if verb.as_str() == "compose" => COMPOSE.follow(run, words),
+        Some((only, [])) if only.as_str() == "-v" => {}
         _ => DOCKER.follow(run, args.all),
     })
     .examples(&[
@@ -36,8 +38,15 @@ pub const ROWS: &[Program] = &[
             cp drain cordon uncordon taint certificate config --dry-run?~!;
         remote: *",
     )
-    .also(attaches)
+    .also(|run, args| {
+        // For every other verb it is a format.
+        if args.operands.first().is_some_and(|verb| verb.as_str() == "kustomize") {
+            args.values(&["-o"]).for_each(|path| run.write_tree(path));
+        }
+        attaches(run, args)
+    })
     .examples(&[
+        "kubectl kustomize a -o b => writes b",
         "kubectl -n a get pods -o wide => network",
         "kubectl config current-context => reads",
         "kubectl delete pod a => network, alters",
@@ -58,6 +67,25 @@ pub const ROWS: &[Program] = &[
         remote: *",
     )
     .examples(&["helm list -A => network", "helm upgrade a b => network, alters"]),
+    tool(
+        "kustomize",
+        "--help -o|--output=>/; reads: version; fetches: build --load-restrictor=;
+        edits kustomization.yaml: edit create",
+    )
+    .examples(&["kustomize build a => network", "kustomize build --enable-exec a => network, unknown"]),
+    tool(
+        "eksctl flux argocd istioctl",
+        "--help -n|--namespace= -A|--all-namespaces --context= --cluster= --name= -r|--region= --profile=
+        -o|--output=;
+        fetches: version get check logs events tree analyze proxy-status proxy-config
+            app,cluster,proj,repo/list,get app/history,diff,manifests,resources,logs;
+        sends: create delete upgrade update scale drain bootstrap install uninstall suspend resume reconcile
+            */create */delete */sync */rollback */set */add */rm;
+        remote: *",
+    )
+    .examples(&["flux get all -A => network", "argocd app sync a => network, alters"]),
+    tool("kubectx kubens", "-c|--current -u|--unset*^; reads: $; alters: *")
+        .examples(&["kubectx => reads", "kubectx a => alters"]),
     tool(
         "kind minikube k3d colima",
         "-p|--profile= -n|--name= -o|--output=;
@@ -113,8 +141,11 @@ fn ends_in_shell(args: &Args) -> bool {
     args.operands.len() < 3 || args.all.last().is_some_and(|last| super::interpreters::is_interpreter(last))
 }
 
-/// Follows a command in a running container. With `-i`, what is typed goes to it.
+/// Follows a copy out of a running container, and a command in one. With `-i`, what is typed goes to it.
 fn attaches(run: &mut Run, args: &Args) {
+    if !args.operands.iter().any(|verb| matches!(verb.as_str(), "run" | "exec")) {
+        writes_downloads(run, args);
+    }
     let keeps_input = |word: &crate::call::Text| match word.strip_prefix('-') {
         Some("-interactive" | "-stdin") => true,
         Some(flags) => flags.contains('i') && flags.chars().all(|flag| "itdq".contains(flag)),

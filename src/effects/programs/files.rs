@@ -1,6 +1,6 @@
 //! Programs that create, copy, change and delete files.
 
-use super::roles::{changes_here, writes_hidden_operands, writes_operands};
+use super::roles::{changes_here, is_remote, writes_hidden_operands, writes_operands};
 use super::{Args, Program, Run, guarded, plain, raw};
 use crate::call::{Doubt, Effect, Hole, Target, Text, Touch, Transfer, path};
 
@@ -55,7 +55,7 @@ pub const ROWS: &[Program] = &[
         .examples(&["chmod -x a => writes a", "chown -R me a => writes a"]),
     plain("mktemp", "-p= --tmpdir? -t -d|--directory -u|--dry-run --suffix=", mktemp)
         .examples(&["mktemp -d => writes /tmp/tmp.…, may write /tmp/tmp.…", "mktemp -u => reads"]),
-    raw("dd", dd).examples(&["dd if=a => reads", "dd if=a of=b => writes b"]),
+    raw("dd", dd).examples(&["dd if=a => reads", "dd if=a of=b => writes b", "dd of=~/a => writes /home/a"]),
     guarded(
         "split",
         "-a|--suffix-length= --additional-suffix= -b|--bytes= -C|--line-bytes= -d --numeric-suffixes? -x
@@ -101,6 +101,7 @@ pub const ROWS: &[Program] = &[
         "rsync a host:b => network, alters",
     ]),
     plain("scp", "-P= -i= -o=! -F=! -J= -l= -c= -S=!", synchronize)
+        .leading()
         .examples(&["scp host:a b => network, writes b, links"]),
 ];
 
@@ -320,7 +321,6 @@ fn pieces(run: &mut Run, prefix: Option<&Text>, usual: &str, suffix: Option<&Tex
 }
 
 fn synchronize(run: &mut Run, args: &Args) {
-    let is_remote = |path: &Text| path.split('/').next().is_some_and(|first| first.contains(':'));
     if args.operands.iter().any(|path| is_remote(path)) {
         run.effect(Effect::Network);
     }

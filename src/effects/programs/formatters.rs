@@ -1,7 +1,7 @@
 //! Formatters and linters, and the project's scripts that by their name or options rewrite its files.
 
 use super::roles::unknown;
-use super::{Args, Program, Run, find_in, guarded, is_among, plain, tool};
+use super::{Args, Program, Run, find_in, guarded, is_among, plain, raw, tool};
 use crate::call::{Doubt, Effect, Hole, Selection, Text, Touch, path};
 
 const PYTHON: &str = "py pyi ipynb";
@@ -66,6 +66,16 @@ pub const ROWS: &[Program] = &[
         if args.has("-U") { rewrite(run, &args.operands[verbs..], "") } else { unknown(run, args) }
     })
     .examples(&["ast-grep -p a -r b -U => changes ., may write …, unknown"]),
+    plain("fastmod", "-e|--extensions= -g|--glob|--iglob= -d|--dir=@", |run, args| {
+        rewrite(run, args.operands.get(2..).unwrap_or_default(), "")
+    })
+    .examples(&["fastmod a b c => writes c, may write c/…, unknown"]),
+    raw("jest vitest playwright", |run, args| {
+        unknown(run, args);
+        note_fixing(run, args.all);
+        note_snapshots(run, args.all);
+    })
+    .examples(&["jest a => unknown", "vitest run --update => unknown, changes ., may write …"]),
     plain("shellcheck", "", super::roles::only_reads).examples(&["shellcheck -x a.sh => reads"]),
     tool(
         "pre-commit",
@@ -159,7 +169,7 @@ pub fn note_fixing(run: &mut Run, words: &[Text]) {
     const FIXING: &str = "--fix --write --in-place --inplace --update-all --updateSnapshot
         --update-snapshots --snapshot-update";
     const DATA: &str = "migrate flush db:drop db:reset db:migrate db:rollback db:seed db:setup migrate:fresh
-        migrate:reset";
+        migrate:reset migrate:refresh migrate:rollback db:wipe";
     let has = |list: &str, words: &[Text]| words.iter().any(|word| word.len() > 2 && is_among(list, word));
     let verb = &words[..words.len().min(1)];
     let options = || words.iter().filter(|word| word.starts_with("--"));
@@ -195,9 +205,15 @@ pub fn note_script(run: &mut Run, args: &Args) {
         rewrite(run, &[], "");
     } else {
         note_fixing(run, args.all);
-        // Jest's and Vitest's short form of updating their snapshots.
-        if name.starts_with("test") && args.all.iter().any(|word| word.as_str() == "-u") {
-            rewrite(run, &[], "");
+        if name.starts_with("test") {
+            note_snapshots(run, args.all);
         }
+    }
+}
+
+/// The short ways to tell a test runner to rewrite its snapshots.
+fn note_snapshots(run: &mut Run, words: &[Text]) {
+    if words.iter().any(|word| matches!(word.as_str(), "-u" | "--update")) {
+        rewrite(run, &[], "");
     }
 }

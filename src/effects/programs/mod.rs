@@ -22,6 +22,7 @@ mod formatters;
 mod git;
 mod index;
 mod interpreters;
+mod macos;
 mod network;
 mod own;
 mod packages;
@@ -53,6 +54,7 @@ const TABLE: &[&[Program]] = &[
     awk::ROWS,
     system::ROWS,
     services::ROWS,
+    macos::ROWS,
     files::ROWS,
     archives::ROWS,
     editors::ROWS,

@@ -124,8 +124,8 @@ pub const ROWS: &[Program] = &[
         reads: list --format= -l|--local --user -e|--editable --not-required --exclude-editable --exclude=
             -o|--outdated -u|--uptodate --pre;
         fetches: index search --pre -i|--index-url=;
-        installs: download wheel lock;
-        sends: install --dry-run~!;
+        installs: download wheel lock -d|--dest|-w|--wheel-dir=>/;
+        sends: install --dry-run~! -t|--target|--prefix|--root=>/;
         alters: uninstall config/* cache/*",
     )
     .also(|run, args| {
@@ -168,7 +168,7 @@ pub const ROWS: &[Program] = &[
     tool(
         "poetry pipenv pdm pipx hatch",
         "--help -C|--directory=@ -q|--quiet -v|--verbose -V -n|--no-interaction --no-ansi;
-        reads: $ show check graph list about version$ env/info env/list source/show config$ --list
+        reads: $ show check graph list about version$ env/info env/list debug/info source/show config$ --list
             -t|--tree -T|--top-level --why --lock --short -s -p|--path --json;
         installs pyproject.toml poetry.lock Pipfile Pipfile.lock pdm.lock .venv: install add remove
             uninstall update upgrade lock sync version build inject --dry-run|--check~!;
@@ -183,6 +183,7 @@ pub const ROWS: &[Program] = &[
         "conda mamba micromamba",
         "--help -n|--name= -p|--prefix= --json -q|--quiet -V;
         reads: $ list info env/list env/export --envs -e --explicit --no-builds --from-history -f|--file=>;
+        reads: config$ --show --show-sources --get --set|--add|--append|--prepend|--remove|--remove-key*^;
         fetches: search repoquery -c|--channel= --info;
         sends: install create update upgrade remove uninstall clean init env/* -d|--dry-run~!;
         runs: run --no-capture-output",
@@ -191,12 +192,13 @@ pub const ROWS: &[Program] = &[
     tool(
         "gem",
         "-v -q|--quiet;
-        reads: $ list info environment env which contents specification dependency -l|--local -a|--all
-            -e|--exact -i -d;
+        reads: $ list info environment env which contents specification dependency sources$
+            -l|--local -a|--all -e|--exact -i -d;
         fetches: search outdated -r|--remote -a|--all -e|--exact;
         sends: install i update uninstall cleanup push yank pristine",
     )
     .examples(&["gem list => reads"]),
+    tool("twine", "; sends: upload register").examples(&["twine upload a => network, alters"]),
     // It runs the project's Gemfile to answer anything else.
     tool(
         "bundle bundler",

@@ -1,6 +1,6 @@
 //! What many rows do.
 
-use super::{Args, Run};
+use super::{Args, Hazard, Run};
 use crate::call::{Doubt, Effect, Hole, Text, path};
 
 /// Whether the operands may come to more than `count` once the shell has expanded them.
@@ -95,5 +95,39 @@ pub fn writes_second_operand(run: &mut Run, args: &Args, dash_is_output: bool) {
     first.into_iter().for_each(|first| run.edit(first));
     for output in args.operands.iter().skip(1).filter(|output| !dash_is_output || output.as_str() != "-") {
         run.write(output);
+    }
+}
+
+/// Whether a path is `host:path` or a URL.
+pub fn is_remote(path: &str) -> bool {
+    path.split('/').next().is_some_and(|first| first.contains(':'))
+}
+
+/// For a client whose copying verbs take `host:path` or a URL on one side, and a file on the other.
+pub fn writes_downloads(run: &mut Run, args: &Args) {
+    let is_copy = |verb: &&Text| super::is_among("cp mv sync rsync copy copyto move moveto get", verb);
+    let Some(at) = args.operands.iter().take(3).position(is_copy) else { return };
+    let verb = args.operands[at].as_str();
+    // Kubernetes puts a pod's namespace before it, with a slash.
+    let is_kubernetes = matches!(run.program(), "kubectl" | "oc");
+    let is_remote = |word: &Text| is_remote(word) || (is_kubernetes && word.contains(':'));
+    let rehearses = args.has_hazard(Hazard::Rehearses) || args.has_hazard(Hazard::RehearsesAndRuns);
+    let mut paths = args.operands[at + 1..].iter().skip_while(|word| !is_remote(word));
+    let Some(source) = paths.next().filter(|_| !rehearses && (verb != "get" || run.program() == "s3cmd"))
+    else {
+        return;
+    };
+    let name = source.trim_end_matches('/').rsplit([':', '/']).next().unwrap_or("");
+    let takes_all = !matches!(verb, "cp" | "mv" | "get")
+        || matches!(name, "" | ".")
+        || name.contains('*')
+        || args.all.iter().any(|word| word.as_str() == "--recursive");
+    match paths.find(|word| !is_remote(word)) {
+        Some(folder) if takes_all => run.write_below(folder),
+        Some(file) if file.as_str() != "-" => {
+            run.write(file);
+            run.write_tree(&file.and("/").and(&Text::marked(name)));
+        }
+        _ => {}
     }
 }

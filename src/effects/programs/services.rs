@@ -24,15 +24,14 @@ pub const ROWS: &[Program] = &[
     .examples(&["systemctl --user status a => reads", "systemctl restart a => alters"]),
     tool("service", "--status-all; reads: $ */status; alters: *")
         .examples(&["service a status => reads", "service a stop => alters"]),
-    tool("launchctl", "; reads: list print print-* version getenv; alters: *")
-        .examples(&["launchctl list => reads"]),
-    tool("defaults", "-g; reads: read read-type domains find; alters: *")
-        .examples(&["defaults read a => reads"]),
-    tool("diskutil", "; reads: list info apfs/list; alters: *").examples(&["diskutil list => reads"]),
-    tool("pm2 supervisorctl", "; reads: status; alters: delete save flush")
+    tool("pm2 supervisorctl", "; reads: status list ls jlist show describe; alters: delete save flush")
         .examples(&["supervisorctl status => reads"]),
-    guarded("xcode-select", "-p|--print-path -v -s|--switch=*^ --install|-r|--reset*^", only_reads)
-        .examples(&["xcode-select -p => reads"]),
+    guarded(
+        "update-alternatives",
+        "--list|--display|--query= --get-selections --set|--install|--remove|--auto|--config*^",
+        only_reads,
+    )
+    .examples(&["update-alternatives --list a => reads"]),
     raw("ip", |run, args| {
         const OPTIONS: &str = "-4 -6 -br -brief -c -color -d -details -j -json -o -oneline -p -pretty -s
             -stats -V";

@@ -9,9 +9,9 @@ use crate::effects::scope::is_number;
 
 pub const ROWS: &[Program] = &[
     plain(
-        "whereis stat du df uname arch id groups logname users printenv ps pstree uptime free vmstat iostat
+        "whereis stat du df uname id groups logname users printenv ps pstree uptime free vmstat iostat
         mpstat who w last tty locale getconf getent lscpu lsblk lsmem lsmod lsusb lsipc lslocks lsns
-        lsb_release sw_vers vm_stat system_profiler cal ncal netstat size readelf otool c++filt mdfind mdls
+        lsb_release sw_vers vm_stat system_profiler cal ncal netstat size readelf otool c++filt mdfind ioreg
         locate tokei eza exa lsd dust duf lsattr getfacl getcap namei findmnt mountpoint uuidgen pwdx ipcs
         modinfo fc-list fc-match hostid pinky dir vdir dircolors pathchk pdfinfo clear tput pbpaste",
         "",
@@ -109,6 +109,7 @@ pub const ROWS: &[Program] = &[
         },
     )
     .examples(&["gpg --list-keys => reads", "gpg a => unknown"]),
+    guarded("ldd", "-v|--verbose", only_reads).examples(&["ldd a => reads"]),
     guarded("lspci", "-v -n -k -t -m -s= -d=", only_reads).examples(&["lspci -nn => reads"]),
     guarded("nvidia-smi", "-L -q -i= -d= --query-gpu= --query-compute-apps= --format=", |run, args| {
         if !args.operands.is_empty() {

@@ -5,11 +5,12 @@ use super::{Program, guarded, plain, tool};
 
 pub const ROWS: &[Program] = &[
     tool(
-        "apt apt-get apt-cache apt-mark aptitude",
+        "apt apt-get apt-cache apt-mark apt-config apt-file aptitude",
         "-q|--quiet -y|--yes -v -s|--simulate|--dry-run~ -o|--option|-c|--config-file=!;
         reads: list show search policy depends rdepends madison showpkg showsrc pkgnames stats showmanual
-            showauto showhold why -i|--installed --upgradable --manual-installed -a|--all-versions
+            showauto showhold why dump -i|--installed --upgradable --manual-installed -a|--all-versions
             -n|--names-only --full --recurse --no-recommends --no-suggests;
+        fetches: changelog;
         installs: download source;
         sends: install reinstall update upgrade full-upgrade dist-upgrade remove purge autoremove autopurge
             clean autoclean build-dep hold unhold auto manual --no-install-recommends",
@@ -23,7 +24,7 @@ pub const ROWS: &[Program] = &[
         "dpkg dpkg-query dpkg-deb",
         "-l|--list -L|--listfiles -s|--status -S|--search -p|--print-avail -W|--show -f|--showformat=
         -c|--contents -I|--info --get-selections --print-architecture --print-foreign-architectures
-        --compare-versions --no-pager
+        --compare-versions --no-pager -V|--verify
         -i|--install|-r|--remove|-P|--purge|--configure|--unpack|--add-architecture|--set-selections*^",
         only_reads,
     )
@@ -55,17 +56,17 @@ pub const ROWS: &[Program] = &[
         "dnf yum zypper apk snap flatpak port winget choco",
         "-q|--quiet -y -v;
         fetches: list info search provides repolist repoquery check-update policy version history$
-            --installed -a -L -e;
+            installed outdated services --installed -I -a -L -e;
         sends: install add update upgrade refresh remove del erase uninstall autoremove reinstall downgrade
             clean",
     )
     .examples(&["dnf list installed => network", "apk add a => network, alters"]),
     tool(
         "brew",
-        "--help --prefix --cellar --repository|--repo --cache --caskroom -v|--verbose -q|--quiet;
-        reads: $ list ls leaves config doctor tap$ services$ services/list services/info --versions
-            --formula --cask -1;
-        fetches: info abv search desc deps uses outdated --json? --tree --installed --formula --cask;
+        "--help --prefix|--cellar|--repository|--repo|--cache|--caskroom= -v|--verbose -q|--quiet;
+        reads: $ list ls leaves config doctor tap$ services$ services/list services/info formulae casks
+            --versions            --formula --cask -1;
+        fetches: info abv search desc deps uses outdated cat --json? --tree --installed --formula --cask;
         sends: install reinstall uninstall remove rm update upgrade cleanup autoremove tap untap link
             unlink pin unpin bundle services/* -n|--dry-run~!",
     )
@@ -103,6 +104,33 @@ pub const ROWS: &[Program] = &[
         sends: install uninstall global alias default pin",
     )
     .examples(&["pyenv versions => reads", "pyenv global 3.12 => network, alters"]),
+    tool(
+        "nix",
+        "--help;
+        reads: profile/list,history registry/list config/show show-config --json;
+        formats: fmt;
+        installs flake.lock: flake/update,lock;
+        sends: profile/* registry/* store/gc,delete;
+        converses: repl develop$ shell$",
+    )
+    .examples(&[
+        "nix profile list => reads",
+        "nix develop => unknown, waits",
+        "nix develop -c a => unknown",
+    ]),
+    guarded(
+        "nix-env",
+        "-q|--query --installed --list-generations -i|-e|-u|--install|--uninstall*^",
+        only_reads,
+    )
+    .examples(&["nix-env -q => reads", "nix-env -i a => alters"]),
+    tool(
+        "opam conan vcpkg ghcup choosenim ansible-galaxy ollama",
+        "-v;
+        reads: version list show ps switch,profile,remote,collection,role/list --installed;
+        sends: install remove rm uninstall upgrade update pull upload set */install",
+    )
+    .examples(&["opam list => reads", "ollama rm a => network, alters"]),
     plain("pkg-config pkgconf", "--log-file=>", only_reads)
         .examples(&["pkg-config --modversion zlib => reads"]),
 ];

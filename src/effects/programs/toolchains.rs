@@ -10,7 +10,8 @@ pub const ROWS: &[Program] = &[
     tool(
         "go",
         "--C=@ --help;
-        unknown: test build run vet;
+        unknown: test build run;
+        reads: vet --tags= --v --json;
         reads: env --json --changed --w|--u*^;
         reads: $ version doc help list mod/graph mod/why mod/verify tool$ --m --f= --json? --deps --e
             --test --tags= --find --versions --u --all --src --short --c --cmd --v --retracted --vendor;
@@ -30,17 +31,28 @@ pub const ROWS: &[Program] = &[
         "go env -w A=b => alters",
         "go -C a fmt ./... => writes a, may write a/…, unknown",
         "go test ./... => unknown",
+        "go vet ./... => reads",
+        "go vet -vettool=a => unknown",
     ]),
     raw("cargo", |run, args| {
         let toolchain =
             args.all.iter().take(1).filter(|word| word.starts_with('+') && !word.contains('/')).count();
-        CARGO.follow(run, &args.all[toolchain..]);
+        // Cargo hands what follows `--` to the formatter, where `--check` means the same.
+        match &args.all[toolchain..] {
+            [verb, own @ .., dashes, check]
+                if [verb, dashes, check].map(|word| word.as_str()) == ["fmt", "--", "--check"] =>
+            {
+                CARGO.follow(run, &[&[verb.clone(), check.clone()], own].concat())
+            }
+            words => CARGO.follow(run, words),
+        }
     })
     .examples(&[
         "cargo tree -i a => reads",
         "cargo +nightly test => unknown",
         "cargo -q fmt => changes ., may write …, unknown",
-        "cargo fmt -- --check => unknown",
+        "cargo fmt --all -- --check => reads",
+        "cargo fmt -- --check --print-config default a => unknown",
         "cargo clippy --fix => changes ., may write …, unknown",
         "cargo --offline update => network, changes ., may write Cargo.lock",
     ]),
@@ -49,6 +61,10 @@ pub const ROWS: &[Program] = &[
         let prints = args.values(&["--print"]).all(|what| !what.contains('='));
         if !args.operands.is_empty() || !prints {
             unknown(run, args)
+        } else if args.options.len() == 1
+            && args.value(&["--print"]).is_some_and(|what| what.as_str() == "sysroot")
+        {
+            prints_some_path(run)
         }
     })
     .examples(&["rustc -vV => reads", "rustc --print sysroot => reads", "rustc a.rs => unknown"]),
@@ -84,18 +100,21 @@ pub const ROWS: &[Program] = &[
     tool(
         "dotnet",
         "--info --list-sdks --list-runtimes;
-        reads: $ list/package,reference sln/list tool/list workload/list -g|--global;
+        reads: $ list/package,reference nuget/list sln/list tool/list workload/list -g|--global;
         formats cs vb fs: format --verify-no-changes~!;
         installs: add remove new sln/* tool/*;
         sends: nuget/push nuget/delete ef/database/*",
     )
     .examples(&["dotnet --info => reads", "dotnet test => unknown"]),
-    raw("gcc g++ cc c++ clang clang++ java javac cmake tsc swift zig xcodebuild", |run, args| {
+    raw(COMPILERS, |run, args| {
         let is_version = |word: &Text| match run.program() {
-            "java" | "javac" | "xcodebuild" => word.as_str() == "-version",
-            "zig" => word.as_str() == "version",
-            "cmake" | "swift" => false,
-            _ => matches!(word.as_str(), "-v" | "-dumpversion" | "-dumpmachine"),
+            "java" | "javac" | "kotlinc" | "xcodebuild" | "ffmpeg" => word.as_str() == "-version",
+            "zig" => matches!(word.as_str(), "version" | "env"),
+            "gcc" | "g++" | "cc" | "c++" | "clang" | "clang++" => {
+                matches!(word.as_str(), "-v" | "-dumpversion" | "-dumpmachine")
+            }
+            "tsc" | "elixir" | "nginx" | "redis-server" | "corepack" => word.as_str() == "-v",
+            _ => false,
         };
         if !matches!(args.all, [only] if is_version(only)) {
             unknown(run, args);
@@ -104,6 +123,10 @@ pub const ROWS: &[Program] = &[
     })
     .examples(&["java -version => reads", "gcc a.c => unknown"]),
 ];
+
+/// Of these, only the way to ask for the version is known.
+const COMPILERS: &str = "gcc g++ cc c++ clang clang++ java javac kotlinc cmake ninja meson tsc swift zig
+    xcodebuild pod dart flutter ghc elixir mix nvcc protoc ffmpeg nginx redis-server corepack";
 
 const CARGO: Program = tool(
     "",
@@ -118,7 +141,8 @@ const CARGO: Program = tool(
         -f|--format= --target= --prune= --exclude= --no-dedupe --charset= --format-version=
         --filter-platform=;
     fetches: search info --limit= --registry=;
-    formats rs: fmt fix -p|--package= --all --check~!;
+    formats rs: fmt -p|--package= --all --check~;
+    formats rs: fix -p|--package= --all;
     installs Cargo.lock: update generate-lockfile -n|--dry-run~!;
     installs Cargo.toml Cargo.lock: add remove rm upgrade -n|--dry-run~!;
     installs vendor/: vendor;
@@ -142,6 +166,10 @@ fn cargo(run: &mut Run, args: &Args) {
         );
     }
     distrust(run, "rust-toolchain.toml", "path");
+    if args.operands.first().is_some_and(|verb| verb.as_str() == "fmt") {
+        // An alias can take the place of a subcommand that is a program of its own.
+        [".cargo/config.toml", ".cargo/config"].into_iter().for_each(|file| distrust(run, file, "fmt"));
+    }
     if args.operands.first().is_some_and(|verb| verb.as_str() == "clippy")
         && args.all.iter().any(|word| word.as_str() == "--fix")
     {

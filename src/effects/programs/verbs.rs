@@ -154,6 +154,8 @@ pub fn follow(program: &Program, run: &mut Run, arguments: &[Text]) {
     }
     let has = |hazard| before.has_hazard(hazard) || args.has_hazard(hazard);
     let deed = match rule.deed {
+        // What follows `--` goes to another program.
+        "formats" if !args.rest.is_empty() && has(Hazard::Rehearses) => "unknown",
         "edits" | "installs" | "creates" | "formats" | "alters" | "sends" | "resolves"
             if has(Hazard::Rehearses) || has(Hazard::RehearsesAndRuns) =>
         {

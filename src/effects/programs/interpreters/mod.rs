@@ -1,6 +1,7 @@
 //! Interpreters. A script in the command itself is read; any other is unknown.
 
 mod javascript;
+mod others;
 mod python;
 mod tokens;
 
@@ -38,6 +39,10 @@ pub const ROWS: &[Program] = &[
         "perl -0pi -e s/a/b/ a => writes a, unknown",
         "perl -lpi.bak -e 1 a => writes a, writes a.bak, unknown",
         "perl -v => reads",
+        "perl -e 'open(my $f, \">\", \"a\"); unlink \"b\"' => writes a, writes b, unknown",
+        "perl -ne 'print if /unlink (a)/; open(F, \"<a\")' b => unknown",
+        "ruby -e 'File.write(\"a\", 1)' => writes a, unknown",
+        "ruby -c a => reads",
         "ruby => unknown, waits",
     ]),
     tool(
@@ -52,11 +57,29 @@ pub const ROWS: &[Program] = &[
     })
     .examples(&["deno test => unknown", "deno => unknown, waits"]),
     plain(OTHERS, "-c|-e|-r|--command|--eval= -a|-i|--interactive -v", |run, args| match args.all {
-        [only] if matches!((run.program(), only.as_str()), ("php", "-v" | "-m") | ("lua", "-v")) => {}
+        [only]
+            if matches!(
+                (run.program(), only.as_str()),
+                ("php", "-v" | "-m" | "-i" | "--ini") | ("lua" | "julia", "-v")
+            ) => {}
+        [option, files @ ..] if (run.program(), option.as_str()) == ("php", "-l") && are_files(files) => {}
         _ if args.has("-a") || (args.operands.is_empty() && !args.has("-c")) => converses(run, args),
-        _ => unknown(run, args),
+        _ => {
+            unknown(run, args);
+            match args.value(&["-c"]) {
+                Some(script) if run.program() == "php" => follow_script(run, script, others::read),
+                Some(_) => {}
+                None => note_script_file(run, args.all),
+            }
+        }
     })
-    .examples(&["php -a => unknown, waits", "fish -c a => unknown"]),
+    .examples(&[
+        "php -a => unknown, waits",
+        "php -l a => reads",
+        "php -r 'unlink(\"a\");' => writes a, unknown",
+        "php artisan migrate => alters, unknown",
+        "fish -c a => unknown",
+    ]),
     raw("irb pry ipython bpython ghci jshell iex erl gdb lldb pdb dlv su script screen", |run, args| {
         let is_batch = args.all.iter().any(|word| is_among("-batch --batch -c --command -ls", word));
         if is_batch { unknown(run, args) } else { converses(run, args) }
@@ -114,6 +137,17 @@ pub fn note_console(run: &mut Run, words: &[Text]) {
     }
 }
 
+/// A script's file, and then its arguments.
+fn note_script_file(run: &mut Run, words: &[Text]) {
+    note_console(run, words);
+    super::formatters::note_fixing(run, words.get(1..).unwrap_or_default());
+}
+
+fn are_files(words: &[Text]) -> bool {
+    !words.is_empty()
+        && words.iter().all(|word| word.literal().is_some() && !word.is_plural() && !word.starts_with('-'))
+}
+
 fn python(run: &mut Run, args: &Args) {
     const JSON_TOOL: Program =
         guarded("", "--sort-keys --indent= --compact --json-lines --no-ensure-ascii --tab", |run, args| {
@@ -155,8 +189,7 @@ fn python(run: &mut Run, args: &Args) {
         _ if options.has("-V") => {}
         _ if options.rest.first().is_some_and(|file| file.as_str() != "-") => {
             unknown(run, args);
-            note_console(run, options.rest);
-            super::formatters::note_fixing(run, options.rest.get(1..).unwrap_or_default());
+            note_script_file(run, options.rest);
         }
         _ => from_input(run, python::read),
     }
@@ -183,18 +216,23 @@ fn node(run: &mut Run, args: &Args) {
             follow_javascript(run, script);
         }
         None if args.has_any(&["-v", "-c"]) => {}
-        None if args.rest.first().is_some_and(|file| file.as_str() != "-") => unknown(run, args),
+        None if args.rest.first().is_some_and(|file| file.as_str() != "-") => {
+            unknown(run, args);
+            note_script_file(run, args.rest);
+        }
         None => from_input(run, javascript::read),
     }
 }
 
 /// In a cluster, `-0` and `-l` take only digits, `-e` takes the rest or the next word, and `-i` the rest.
 fn in_place(run: &mut Run, args: &Args) {
-    if matches!(args.all, [only] if only.as_str() == "-v") {
-        return;
-    }
-    run.doubt(Doubt::Program);
     let is_perl = run.program() == "perl";
+    match args.all {
+        [only] if only.as_str() == "-v" => return,
+        // Perl's `-c` runs the script's imports.
+        [option, files @ ..] if !is_perl && option.as_str() == "-c" && are_files(files) => return,
+        _ => run.doubt(Doubt::Program),
+    }
     let (mut words, mut has_script, mut suffix) = (args.all.iter(), false, None);
     let mut files = Vec::new();
     while let Some(word) = words.next() {
@@ -210,11 +248,16 @@ fn in_place(run: &mut Run, args: &Args) {
             continue;
         };
         let (flag, attached) = (&flags[at..=at], &flags[at + 1..]);
-        has_script |= flag == "e" || (is_perl && flag == "E");
         match flag {
+            _ if flag == "e" || (is_perl && flag == "E") => {
+                has_script = true;
+                let script =
+                    if attached.is_empty() { words.next().cloned() } else { Some(Text::marked(attached)) };
+                script.iter().for_each(|script| follow_script(run, script, others::read));
+            }
             "i" => suffix = Some(attached),
             "d" if is_perl => run.effect(Effect::AwaitsInput),
-            "e" | "E" | "I" | "r" | "C" if attached.is_empty() => drop(words.next()),
+            "E" | "I" | "r" | "C" if attached.is_empty() => drop(words.next()),
             _ => {}
         }
     }

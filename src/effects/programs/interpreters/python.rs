@@ -24,7 +24,7 @@ pub const MODULES: &str = "_*
 
 const IMPORTS: &str =
     "json sys re os collections itertools functools math statistics datetime time pathlib glob csv
-    textwrap pprint base64 hashlib platform tomllib yaml";
+    textwrap pprint base64 hashlib platform tomllib yaml ast uuid";
 
 /// None of these changes anything, whatever it is looked up on.
 const ATTRIBUTES: &str = "load loads dump dumps safe_load JSONDecodeError stdin stdout stderr argv exit
@@ -38,7 +38,7 @@ const ATTRIBUTES: &str = "load loads dump dumps safe_load JSONDecodeError stdin 
     getcwd listdir walk exists isfile isdir getsize basename dirname abspath splitext expanduser Path
     read_text read_bytes is_file is_dir iterdir glob rglob name stem suffix parent stat st_size st_mtime
     reader DictReader dedent indent pprint b64decode b64encode md5 sha1 sha256 hexdigest hex machine
-    python_version";
+    python_version cpu_count parse literal_eval uuid4";
 
 const OF_PATHS: &str = "join exists isfile isdir getsize basename dirname abspath splitext expanduser";
 
