@@ -17,11 +17,16 @@ ASKED_ABOUT = {"write_stdin"}  # it fires no hook
 # The trust flags stand in for the user's approval of the folder and the hooks.
 UNATTENDED = ["--sandbox", "workspace-write", "--trust", "--dangerously-bypass-hook-trust"]
 ATTENDED = ["--trust", "--dangerously-bypass-hook-trust"]
+READY = r"(?is)›.*gpt-5\.5.*~/app"
 
 
 def launch(url, prompt):
-    arguments = ["exec", "-c", f'model_providers.scripted.base_url="{url}/v1"', "-m", "gpt-5.5", prompt]
-    return arguments, {"SCRIPTED_KEY": "made-up-key"}
+    options = ["-c", f'model_providers.scripted.base_url="{url}/v1"', "-m", "gpt-5.5"]
+    return ["exec", *options, prompt] if prompt else options, {"SCRIPTED_KEY": "made-up-key"}
+
+
+def first_run_done(project):
+    return {name: f'{text}projects."{project}".trust_level = "trusted"\n' for name, text in FILES.items()}
 
 
 def shell(command):
