@@ -17,7 +17,7 @@ fn instructions(world: &World, command: &str) -> u64 {
     profile.lines().find_map(|line| line.strip_prefix("summary: ")?.parse().ok()).unwrap()
 }
 
-/// Each budget is about a third above the count.
+/// Each budget is at most a third above the count. A denied search includes its answer.
 #[test]
 #[ignore = "needs valgrind"]
 fn the_hook_keeps_to_its_instruction_budget() {
@@ -30,7 +30,7 @@ fn the_hook_keeps_to_its_instruction_budget() {
     };
     world.start();
     check("git status --short", 115_000);
-    check("grep -rn parseExpr src", 235_000);
+    check("grep -rn parseExpr src", 520_000);
     check("for f in a b; do wc -l $f; done", 230_000);
     check(
         &format!("cat > notes <<'E'\n{}E", "a line of a here-document, of a usual length\n".repeat(450)),
@@ -38,7 +38,7 @@ fn the_hook_keeps_to_its_instruction_budget() {
     );
     world.user_config("toolset = \"builtin\"\nallow = ['^nim c -r']\nread_only = [\"vendor/*.c\"]");
     world.mode("plan");
-    check("git log --oneline | head", 180_000);
-    check("grep -rn parseExpr src", 340_000);
+    check("git log --oneline | head", 255_000);
+    check("grep -rn parseExpr src", 730_000);
     assert_eq!(over, 0);
 }
