@@ -9,7 +9,7 @@ use super::{Piece, Setting};
 use crate::terminal::{counted, printable, printable_around};
 use crate::tools::map::map;
 use crate::tools::outline;
-use crate::tools::page::Cap;
+use crate::tools::page::{Cap, fair_share};
 
 /// Every host passes on a denial of this size whole.
 pub const WHOLE_ANSWER: usize = 40_000;
@@ -25,7 +25,8 @@ const MOST_NAMED_FILES: usize = 12;
 pub fn present(pieces: &[Piece], setting: &Setting) -> String {
     let render = |piece: &Piece, room: usize| Sheet::new(piece, setting, room).render();
     let texts: Vec<Passage> = pieces.iter().map(|piece| render(piece, WINDOW_BYTES)).collect();
-    let share = fair_share(texts.iter().map(|passage| passage.text.len()).collect());
+    let sizes = texts.iter().map(|passage| passage.text.len()).collect();
+    let share = fair_share(sizes, WHOLE_ANSWER).unwrap_or(WHOLE_ANSWER);
     let mut whole = Passage::default();
     for (index, (piece, own)) in pieces.iter().zip(texts).enumerate() {
         if whole.text.len() > WHOLE_ANSWER {
@@ -55,19 +56,6 @@ impl Passage {
         self.text += text;
         self.is_under_name = if text.is_empty() { self.is_under_name } else { is_under_name };
     }
-}
-
-/// The small answers come whole, and the large ones share the rest.
-fn fair_share(mut sizes: Vec<usize>) -> usize {
-    sizes.sort_unstable();
-    let mut room = WHOLE_ANSWER;
-    for (size, sharers) in sizes.iter().zip((1..=sizes.len()).rev()) {
-        if size * sharers > room {
-            return room / sharers;
-        }
-        room -= size;
-    }
-    WHOLE_ANSWER
 }
 
 /// The answer to one pipeline.

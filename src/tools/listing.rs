@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::declarations::{Limits, Parsed, effort, outlined_language};
 use super::in_order::in_order;
-use super::page::Page;
+use super::page::{Page, fair_share};
 use super::scope::Scope;
 use super::walk::Visit;
 use crate::language::Language;
@@ -153,7 +153,10 @@ impl Listing<'_> {
             .filter(|(kind, _)| !is_broad || *kind != Kind::Other)
             .map(|(_, file)| file.count)
             .collect();
-        let per_file = fair_share(shared).max(LEAST_PER_FILE);
+        // One file alone is never cut.
+        let share =
+            Some(shared).filter(|counts| counts.len() > 1).and_then(|all| fair_share(all, SHARED_LINES));
+        let per_file = share.unwrap_or(usize::MAX).max(LEAST_PER_FILE);
         let (mut plan, mut passed, mut before, mut budget) = (Vec::new(), 0, 0, self.effort);
         for (kind, file) in files {
             let share =
@@ -174,19 +177,6 @@ impl Listing<'_> {
         }
         (plan, before)
     }
-}
-
-/// Files with few lines give them all, and the others share the rest. One file alone is never cut.
-fn fair_share(mut counts: Vec<usize>) -> usize {
-    counts.sort_unstable();
-    let mut room = SHARED_LINES;
-    for (count, sharers) in counts.iter().zip((1..=counts.len()).rev()).filter(|_| counts.len() > 1) {
-        if count * sharers > room {
-            return room / sharers;
-        }
-        room -= count;
-    }
-    usize::MAX
 }
 
 /// One file's part of the page.

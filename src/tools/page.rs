@@ -36,6 +36,18 @@ impl Cap {
     }
 }
 
+/// The most that one may take of `room`, when the small come whole and the large share the rest. None if all fit.
+pub fn fair_share(mut sizes: Vec<usize>, mut room: usize) -> Option<usize> {
+    sizes.sort_unstable();
+    for (size, sharers) in sizes.iter().zip((1..=sizes.len()).rev()) {
+        if size * sharers > room {
+            return Some(room / sharers);
+        }
+        room -= size;
+    }
+    None
+}
+
 /// What a command prints, and whether that is a success.
 #[derive(Debug)]
 pub struct Answer {

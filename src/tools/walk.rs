@@ -8,7 +8,7 @@ use ignore::overrides::{Override, OverrideBuilder};
 
 use super::page::Page;
 use super::scope::{Place, Refusal, Scope, language_of};
-use super::traversal::{Entry, LeftOut, Sight, Traversal, Wanted, in_order, is_in_view};
+use super::traversal::{Entry, LeftOut, Sight, Traversal, Wanted, filter_map_parallel, is_in_view};
 use crate::terminal::printable_path;
 
 /// The files that a command is about.
@@ -51,7 +51,7 @@ impl Files<'_> {
                 let mut worker = new_worker();
                 move |visit: Visit| worker(&visit).map(|result| (visit, result))
             };
-            results.extend(in_order(visits, usize::MAX, |_| 0, new_visitor));
+            results.extend(filter_map_parallel(visits, usize::MAX, |_| 0, new_visitor));
         };
         let mut named = Vec::new();
         for operand in operands {

@@ -14,7 +14,7 @@ use crate::call::Report;
 use crate::terminal::counted;
 use crate::tools::finder::{Finder, Manner, OnBinary, Reader, Row, Search, Tally};
 use crate::tools::scope::Place;
-use crate::tools::traversal::{Entry, Sight, Traversal, Wanted, in_order, is_in_view};
+use crate::tools::traversal::{Entry, Sight, Traversal, Wanted, filter_map_parallel, is_in_view};
 
 /// A search with more lines than this is given up.
 const MOST_LINES: usize = 4_000_000;
@@ -172,7 +172,7 @@ impl Searching {
                     }
                 };
                 let search = |entries: &mut (dyn Iterator<Item = Entry> + Send)| {
-                    in_order(entries, wanted, |printed: &Printed| printed.lines, new_worker)
+                    filter_map_parallel(entries, wanted, |printed: &Printed| printed.lines, new_worker)
                 };
                 all.extend(shell.sweep(
                     root,

@@ -12,7 +12,7 @@ use std::fs::{self, FileType};
 use std::path::{Path, PathBuf};
 
 use ignores::Ignores;
-pub use parallel::in_order;
+pub use parallel::filter_map_parallel;
 pub use tracked::{Checkout, is_worktree_of};
 
 use super::scope::Scope;

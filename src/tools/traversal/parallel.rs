@@ -12,7 +12,7 @@ const MOST_THREADS: usize = 12;
 
 /// What the workers make of `items`. Once the results' `weight` reaches `enough`, no more items are
 /// begun, but every result before the last one given is there.
-pub fn in_order<I: Send, T: Send, W: FnMut(I) -> Option<T>>(
+pub fn filter_map_parallel<I: Send, T: Send, W: FnMut(I) -> Option<T>>(
     items: impl Iterator<Item = I> + Send,
     enough: usize,
     weight: impl Fn(&T) -> usize + Sync,
