@@ -9,7 +9,7 @@ use super::clue::Clues;
 use super::{Descriptor, Reader};
 use crate::syntax::grammar::{Blocks, Grammar, Naming, Shape, declare, dialect, treat};
 use crate::syntax::site::{Found, Name, Site, bound, parts};
-use crate::syntax::{Draft, Input, LONGEST_NAME, Role};
+use crate::syntax::{Draft, Input, LONGEST_NAME, Role, past_indentations};
 
 pub static JSON: Descriptor =
     data("json", &["json", "jsonc", "json5"], Reader::Parser(|input| read(&JSON_GRAMMAR, input)));
@@ -61,6 +61,8 @@ static YAML_GRAMMAR: Grammar = Grammar {
     ],
     blocks: Blocks::Indentation,
     line_comment: "#",
+    // A mapping and a list may share a column.
+    too_deep: |text| past_indentations(text, b"-?:", 125),
     ..Grammar::USUAL
 };
 

@@ -63,8 +63,18 @@ static GRAMMAR: Grammar = Grammar {
     ],
     is_public: |site, declaration| !site.says(declaration, "private internal"),
     is_test: has_test_annotation,
+    too_deep,
     ..Grammar::USUAL
 };
+
+/// The scanner holds 511 strings inside each other, and each lies in the braces of a `${`.
+fn too_deep(text: &[u8]) -> Option<usize> {
+    let mut depth = 0_usize;
+    memchr::memchr2_iter(b'{', b'}', text).find(|&at| {
+        depth = if text[at] == b'{' { depth + 1 } else { depth.saturating_sub(1) };
+        depth > 250
+    })
+}
 
 /// An extension belongs to `List` in `fun <T> List<T>.second()`.
 fn receiver<'a>(site: &Site<'a>) -> Option<&'a [u8]> {

@@ -5,7 +5,7 @@ use super::clue::Clues;
 use super::{Descriptor, Reader};
 use crate::syntax::grammar::{Blocks, Grammar, Naming, Shape, declare, dialect, treat};
 use crate::syntax::site::{Found, Site, bound, innermost, parts};
-use crate::syntax::{Category, Declaration, has_word};
+use crate::syntax::{Category, Declaration, has_word, past_indentations};
 
 pub static PYTHON: Descriptor = Descriptor {
     clues: Clues {
@@ -34,6 +34,7 @@ static GRAMMAR: Grammar = Grammar {
     ],
     blocks: Blocks::Indentation,
     line_comment: "#",
+    too_deep: |text| past_indentations(text, b"", 380),
     is_public: |_, Declaration { name, .. }| !name.starts_with('_') || name.ends_with("__"),
     is_test,
     ..Grammar::USUAL

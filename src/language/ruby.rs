@@ -4,7 +4,7 @@ use super::clue::Clues;
 use super::{Descriptor, Reader};
 use crate::syntax::grammar::{Blocks, Grammar, Naming, Shape, declare, dialect, treat};
 use crate::syntax::site::{Found, Site, parts};
-use crate::syntax::{Category, Role, has_word, is_among};
+use crate::syntax::{Category, Draft, Input, Role, first_word, has_word, is_among};
 
 pub static RUBY: Descriptor = Descriptor {
     clues: Clues {
@@ -22,8 +22,29 @@ pub static RUBY: Descriptor = Descriptor {
     },
     test_files: "*_spec *_test test_*",
     entry_points: "main app application cli",
-    ..Descriptor::new("ruby", &["rb", "rake"], Reader::Parser(|input| GRAMMAR.read(input)))
+    ..Descriptor::new("ruby", &["rb", "rake"], Reader::Parser(read))
 };
+
+/// The scanner aborts on a here-document's word of over 255 letters, which is what it makes of `out <<"long text"`
+/// and of an unclosed quote. No such word is meant, so it gets another operator in place of the `<<`.
+fn read(input: Input) -> Option<Draft> {
+    const LONGEST_WORD: usize = 255;
+    let mut view = input.text.to_vec();
+    for at in memchr::memchr_iter(b'<', input.text) {
+        let Some(rest) = input.text[at..].strip_prefix(b"<<") else { continue };
+        let rest = rest.strip_prefix(b"-").or(rest.strip_prefix(b"~")).unwrap_or(rest);
+        let is_too_long = match rest {
+            [quote @ (b'"' | b'\'' | b'`'), word @ ..] => {
+                word.get(..=LONGEST_WORD).is_some_and(|word| !word.contains(quote))
+            }
+            _ => rest.get(..=LONGEST_WORD).is_some_and(|word| first_word(word) == word),
+        };
+        if is_too_long {
+            view[at..at + 2].copy_from_slice(b"==");
+        }
+    }
+    GRAMMAR.read_view(input, &view)
+}
 
 static GRAMMAR: Grammar = Grammar {
     dialects: &[dialect(|| tree_sitter_ruby::LANGUAGE.into())],

@@ -122,6 +122,9 @@ pub struct Grammar {
     pub line_comment: &'static str,
     /// Syntax that the grammar lacks, and something no longer that it can read instead. Only tried on errors.
     pub respellings: &'static [(&'static str, &'static str)],
+    /// Where a text first nests more deeply than the grammar's scanner can hold. The scanner would abort
+    /// there, so the rest is left unread.
+    pub too_deep: fn(&[u8]) -> Option<usize>,
     /// Whether it is public if all that encloses it is.
     pub is_public: fn(&Site, &Declaration) -> bool,
     pub is_test: fn(&Site, &Declaration) -> bool,
@@ -136,6 +139,7 @@ impl Grammar {
         opening: "",
         line_comment: "//",
         respellings: &[],
+        too_deep: |_| None,
         is_public: |_, _| true,
         is_test: |_, _| false,
     };

@@ -8,6 +8,7 @@ mod parse;
 pub mod site;
 mod walk;
 
+use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
@@ -183,6 +184,28 @@ pub fn first_word(text: &[u8]) -> &[u8] {
 /// Where the line that holds `at` ends, before its newline.
 pub fn line_end(text: &[u8], at: usize) -> usize {
     text[at..].find_byte(b'\n').map_or(text.len(), |length| at + length)
+}
+
+/// Where the line starts that brings the levels of indentation to over `most`. Each of `openers` that leads
+/// a line, with a space after it, starts a level of its own.
+pub fn past_indentations(text: &[u8], openers: &[u8], most: usize) -> Option<usize> {
+    let (mut columns, mut start) = (BTreeSet::new(), 0);
+    for line in text.lines_with_terminator() {
+        let mut column = 0;
+        for pair in line.windows(2) {
+            if !b" \t".contains(&pair[0]) {
+                columns.insert(column);
+                if columns.len() > most {
+                    return Some(start);
+                } else if !(openers.contains(&pair[0]) && b" \t".contains(&pair[1])) {
+                    break;
+                }
+            }
+            column += if pair[0] == b'\t' { 8 } else { 1 };
+        }
+        start += line.len();
+    }
+    None
 }
 
 /// Overwrites text with spaces, so that a parser passes over it and every offset stays true.

@@ -24,7 +24,11 @@ impl Grammar {
 
     /// Parses `view`, a copy of the text in which what the grammar should not see is blank.
     pub fn read_view(&self, input: Input, view: &[u8]) -> Option<Draft> {
-        let view = join_comments(view, self.line_comment);
+        let mut view = join_comments(view, self.line_comment);
+        let unread = (self.too_deep)(&view).map(|start| start..view.len());
+        if let Some(unread) = unread.clone() {
+            blank(&mut view.to_mut()[unread]);
+        }
         let mut dialects: Vec<&Dialect> = self.dialects.iter().collect();
         dialects.sort_by_key(|dialect| !is_among(input.suffix.as_bytes(), dialect.suffixes));
         let mut best = Attempt::new(self, dialects.first()?, input, &view)?;
@@ -42,7 +46,7 @@ impl Grammar {
             drop(tree);
             harvest = mend::by_statements(&mut reader, &layout)?;
         }
-        harvest.draft.doubts.append(&mut harvest.embedded_doubts);
+        harvest.draft.doubts.extend(harvest.embedded_doubts.drain(..).chain(unread));
         Some(settle_visibility(harvest, input.text))
     }
 }

@@ -11,7 +11,7 @@ use aowlcode_mode::tools::declarations::{Parsed, outlined_language};
 
 use crate::declarations::parse;
 use crate::languages::sample;
-use crate::project::{Project, assert_has};
+use crate::project::{Project, assert_has, repeated};
 
 pub fn files() -> Vec<(Language, PathBuf)> {
     let Some(folder) = std::env::var_os("LANGUAGE_SAMPLES") else {
@@ -107,4 +107,23 @@ fn each_command_names_the_unsure_lines_that_bear_on_its_answer() {
         assert_has(&project.answer(line), "[a.java: unsure of lines 6-8");
     }
     assert_eq!(project.answer("symbols last"), "a.java:10 void last() (in A)\n");
+}
+
+#[test]
+fn a_file_that_would_overflow_a_grammars_scanner_is_read_as_far_as_it_can_be() {
+    let stairs = |line: &'static str| repeated(600, move |depth| " ".repeat(depth) + line);
+    let project = Project::new();
+    for (file, text) in [
+        ("list.yaml", format!("first: 1\nk:\n{}a\n", "- ".repeat(300))),
+        ("stairs.yaml", format!("first: 1\nk:\n{}", stairs("a:"))),
+        ("a.py", format!("def first(): pass\nif a:\n{}{:601}x = 'a'\n", stairs("if a:"), "")),
+        ("a.kt", format!("fun first() {{}}\nval a = {}1{}\n", "\"${".repeat(600), "}\"".repeat(600))),
+        ("unclosed.rb", format!("def first\nend\nputs <<~'TEXT\n{}", repeated(99, |_| "text".into()))),
+    ] {
+        let outline = project.write(file, text).answer(&format!("outline {file}"));
+        assert_has(&outline, "[unsure of lines ");
+        assert_has(&outline, "first\n");
+    }
+    project.write("a.rb", format!("def a\n  out <<\"{}\"\nend\ndef b\nend\n", "x ".repeat(200)));
+    assert_eq!(project.answer("outline a.rb"), "a.rb (5 lines)\n1-3 def a\n4-5 def b\n");
 }
