@@ -52,6 +52,22 @@ enum Kind {
     Other,
 }
 
+impl Kind {
+    fn of(scope: &Scope, file: &Visit) -> Self {
+        match outlined_language(&file.path).is_some_and(Language::is_code) {
+            _ if file.named => Self::Source,
+            _ if Language::is_test_file(scope.inside(&file.path)) => Self::Test,
+            true => Self::Source,
+            false => Self::Other,
+        }
+    }
+}
+
+/// How many of a file's `count` lines are listed before those of any later file, whatever those have.
+pub fn lines_in_front(scope: &Scope, file: &Visit, count: usize) -> usize {
+    if Kind::of(scope, file) == Kind::Source { count.min(LEAST_PER_FILE) } else { 0 }
+}
+
 struct Planned {
     file: Matching,
     /// How many of its lines are listed, and how many of those an earlier page had.
@@ -67,6 +83,8 @@ pub struct Listing<'a> {
     /// Bytes to parse.
     pub effort: u64,
     pub skip: usize,
+    /// Whether more source may follow the files that are given, so that it is not yet the turn of the others.
+    pub is_partial: bool,
 }
 
 /// What a page came to.
@@ -85,14 +103,8 @@ impl Listing<'_> {
         files: Vec<Matching>,
         rows_of: impl Fn(&Matching, usize, Option<&Parsed>) -> io::Result<Vec<Row>> + Sync,
     ) -> Listed {
-        let kind = |file: &Matching| match outlined_language(&file.visit.path).is_some_and(Language::is_code)
-        {
-            _ if file.visit.named => Kind::Source,
-            _ if Language::is_test_file(self.scope.inside(&file.visit.path)) => Kind::Test,
-            true => Kind::Source,
-            false => Kind::Other,
-        };
-        let mut files: Vec<(Kind, Matching)> = files.into_iter().map(|file| (kind(&file), file)).collect();
+        let mut files: Vec<(Kind, Matching)> =
+            files.into_iter().map(|file| (Kind::of(self.scope, &file.visit), file)).collect();
         files.sort_by_key(|(kind, _)| *kind);
         let is_broad =
             files.iter().map(|(_, file)| file.count).sum::<usize>() > BROAD && files[0].0 == Kind::Source;
@@ -100,6 +112,7 @@ impl Listing<'_> {
         let tests: Vec<_> = files.extract_if(.., |(kind, _)| hides_tests && *kind == Kind::Test).collect();
         let (mut test_lines, mut test_files) =
             (tests.iter().map(|(_, file)| file.count).sum::<usize>(), tests.len());
+        files.retain(|(kind, _)| !self.is_partial || *kind == Kind::Source);
         let total: usize = files.iter().map(|(_, file)| file.count).sum();
         let (plan, mut position) = self.plan(files, is_broad);
 
@@ -137,7 +150,9 @@ impl Listing<'_> {
             (done, position) = (done + 1, position + planned.share);
             ControlFlow::Continue(())
         });
-        if plan.is_empty() && self.skip > 0 {
+        if self.is_partial && done == plan.len() {
+            page.note_more("there may be more", "a PATH", position);
+        } else if plan.is_empty() && self.skip > 0 {
             page.note(format!("--skip {} is past the last of {position} results", self.skip));
         }
         if test_lines > 0 {

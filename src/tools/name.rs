@@ -80,6 +80,13 @@ impl Name {
         })
     }
 
+    /// A name that was read from the code, so that no other spelling need be looked for.
+    pub fn as_declared(text: &str) -> Result<Self> {
+        let mut name = Self::new(text)?;
+        (name.spellings[0], name.loose) = (pattern_for(&name.text), name.exact.clone());
+        Ok(name)
+    }
+
     /// A name in which `*` stands for any letters. One in lower case matches any case.
     pub fn with_wildcards(typed: &str) -> Result<Self> {
         let (name, last) = (Self::new(typed)?, typed.trim().rsplit(SEPARATORS).next().unwrap_or(typed));
@@ -264,7 +271,8 @@ fn any_style(text: &str) -> String {
         'a'..='z' => format!("[{character}{}]", character.to_ascii_uppercase()),
         _ => regex::escape(&character.to_string()),
     };
-    folded(text).map(either_case).collect::<Vec<_>>().join("_*")
+    // Nim has no `__` in a name, and a pattern of bounded length is found much faster.
+    folded(text).map(either_case).collect::<Vec<_>>().join(if text.contains("__") { "_*" } else { "_?" })
 }
 
 /// A few literals are found much faster than a pattern for every spelling.

@@ -10,17 +10,19 @@ use ignore::types::{Types, TypesBuilder};
 
 use super::file_names::list_paths;
 use super::finder::{Case, Finder, OnBinary, Reader, Search};
-use super::listing::{Listing, Matching, Row};
+use super::listing::{Listing, Matching, Row, lines_in_front};
 use super::page::{Answer, Page, Paging};
 use super::scope::Scope;
 use super::search_pattern::{leniently, regexes};
-use super::walk::{Files, Visit};
+use super::walk::{Collected, Files, Visit};
 use crate::call::Report;
 use crate::language::Language;
 use crate::terminal::counted;
 
 /// Bytes to parse for the headings of one page. Files past that are listed without headings.
 const EFFORT: u64 = 512 << 10;
+/// Rows of this many bytes would fill a page before the search of a large folder may stop.
+const SHORT_ROW: usize = 32;
 const MOST_CONTEXT: usize = 200;
 const GENERATED_ENDINGS: [&str; 8] =
     [".lock", "-lock.json", "-lock.yaml", "go.sum", ".min.js", ".min.css", ".js.map", ".css.map"];
@@ -194,16 +196,25 @@ pub fn search(scope: &Scope, query: &Query) -> Result<Answer> {
     ensure!(!patterns.is_empty(), "search needs a PATTERN");
     let (finder, types) = (&query.finder(&patterns, &mut page)?, &query.types()?);
     let report = finder.search.report;
-    let outcomes =
-        Files { scope, operands: &operands, globs: &query.all_globs() }.collect(&mut page, || {
-            let mut reader = finder.reader(false);
-            move |visit: &Visit| {
-                let is_of_type = visit.named || !types.matched(&visit.path, false).is_ignore();
-                is_of_type.then(|| examine(&mut reader, visit, report))?
-            }
-        })?;
+    let lists_lines = matches!(report, Report::Lines | Report::Matches);
+    let enough = query.paging.skip.saturating_add(page.room() / SHORT_ROW);
+    let weight = |(visit, outcome): &(Visit, Outcome)| match outcome {
+        Outcome::Matches(count) if lists_lines => lines_in_front(scope, visit, *count),
+        _ => 0,
+    };
+    let files = Files { scope, operands: &operands, globs: &query.all_globs() };
+    let Collected { results, stopped_after } = files.collect_until(&mut page, enough, weight, || {
+        let mut reader = finder.reader(false);
+        move |visit: &Visit| {
+            let is_of_type = visit.named || !types.matched(&visit.path, false).is_ignore();
+            is_of_type.then(|| examine(&mut reader, visit, report))?
+        }
+    })?;
+    if let Some(last) = &stopped_after {
+        page.note(format!("stopped after {}, and counted no further", scope.label(last)));
+    }
     let (mut matching, mut generated, mut unreadable) = (Vec::new(), Vec::new(), Vec::new());
-    for (visit, outcome) in outcomes {
+    for (visit, outcome) in results {
         match outcome {
             Outcome::Matches(count) => matching.push(Matching { visit, count }),
             Outcome::Generated => generated.push(visit.path),
@@ -223,10 +234,11 @@ pub fn search(scope: &Scope, query: &Query) -> Result<Answer> {
     let is_found = !matching.is_empty();
     if !is_found {
         page.note(if report == Report::FilesWithout { "no such files" } else { "no matches" });
-    } else if matches!(report, Report::Lines | Report::Matches) {
+    } else if lists_lines {
         let has_context = finder.search.before + finder.search.after > 0 && report == Report::Lines;
+        let (skip, is_partial) = (query.paging.skip, stopped_after.is_some());
         let listing =
-            Listing { scope, lists_tests: query.tests, has_context, effort: EFFORT, skip: query.paging.skip };
+            Listing { scope, lists_tests: query.tests, has_context, effort: EFFORT, skip, is_partial };
         listing.print(&mut page, matching, |file, most, _| rows(finder, &file.visit.path, most));
     } else {
         let count = |file: &Matching| {

@@ -49,6 +49,7 @@ impl Uses<'_> {
             has_context: false,
             effort: EFFORT,
             skip: self.skip,
+            is_partial: false,
         };
         listing.print(page, files, |file, most, parsed| {
             let mut rows = match parsed {
@@ -81,7 +82,7 @@ impl Uses<'_> {
             if routines.is_empty() || page.room() == 0 {
                 break;
             }
-            let names: Vec<Name> = routines.iter().filter_map(|name| Name::new(name).ok()).collect();
+            let names: Vec<Name> = routines.iter().filter_map(|name| Name::as_declared(name).ok()).collect();
             let lookups = Lookup::all(self.scope, &names, operands, page)?;
             page.push(&format!("[uses of {}:]", routines.join(", ")));
             seen.append(&mut routines);

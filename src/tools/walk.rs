@@ -11,6 +11,9 @@ use super::scope::{Place, Refusal, Scope, language_of};
 use super::traversal::{Entry, LeftOut, Sight, Traversal, Wanted, filter_map_parallel, is_in_view};
 use crate::terminal::printable_path;
 
+/// The files of one folder that are visited whatever they give, so that counts in most projects are whole.
+const ALWAYS_VISITED: usize = 2_000;
+
 /// The files that a command is about.
 pub struct Files<'a> {
     pub scope: &'a Scope,
@@ -28,6 +31,12 @@ pub struct Visit {
     pub named: bool,
 }
 
+pub(super) struct Collected<T> {
+    pub results: Vec<(Visit, T)>,
+    /// The last file, if there may be more results after it.
+    pub stopped_after: Option<PathBuf>,
+}
+
 /// A folder to walk, and the glob that paths below it must match.
 struct Root {
     place: Place,
@@ -42,16 +51,39 @@ impl Files<'_> {
         page: &mut Page,
         new_worker: impl Fn() -> W + Sync,
     ) -> Result<Vec<(Visit, T)>> {
+        Ok(self.collect_until(page, usize::MAX, |_| 0, new_worker)?.results)
+    }
+
+    /// The same, but the walk of a large folder ends once its results weigh `enough`.
+    pub(super) fn collect_until<T: Send, W: FnMut(&Visit) -> Option<T> + Send>(
+        &self,
+        page: &mut Page,
+        enough: usize,
+        weight: impl Fn(&(Visit, T)) -> usize + Sync,
+        new_worker: impl Fn() -> W + Sync,
+    ) -> Result<Collected<T>> {
         let current_folder = [PathBuf::from(".")];
         let operands = if self.operands.is_empty() { &current_folder } else { self.operands };
         let filter = self.filter()?;
         let (mut results, mut left_out, mut faults) = (Vec::new(), LeftOut::default(), Vec::new());
+        let mut ends = Vec::new();
         let mut visit_all = |visits: &mut (dyn Iterator<Item = Visit> + Send)| {
             let new_visitor = || {
                 let mut worker = new_worker();
                 move |visit: Visit| worker(&visit).map(|result| (visit, result))
             };
-            results.extend(filter_map_parallel(visits, usize::MAX, |_| 0, new_visitor));
+            let weigh = |found: &[(Visit, T)]| found.iter().map(&weight).sum::<usize>();
+            let mut visits = visits.peekable();
+            let mut found =
+                filter_map_parallel(visits.by_ref().take(ALWAYS_VISITED), usize::MAX, |_| 0, new_visitor);
+            if let Some(next) = visits.peek() {
+                let wanted = if next.named { usize::MAX } else { enough.saturating_sub(weigh(&found)) };
+                let more = filter_map_parallel(visits, wanted, &weight, new_visitor);
+                let has_enough = weigh(&more) >= wanted;
+                found.extend(more);
+                ends.extend(found.last().filter(|_| has_enough).map(|(last, _)| last.path.clone()));
+            }
+            results.append(&mut found);
         };
         let mut named = Vec::new();
         for operand in operands {
@@ -89,9 +121,11 @@ impl Files<'_> {
         }
         left_out.fault_notes().for_each(|note| page.note(note));
         page.unsearched = left_out.view_note(self.scope);
-        results.sort_by(|(a, _), (b, _)| (a.path.as_os_str(), b.named).cmp(&(b.path.as_os_str(), a.named)));
+        results.sort_by(|(a, _), (b, _)| (&a.path, b.named).cmp(&(&b.path, a.named)));
         results.dedup_by(|(a, _), (b, _)| a.path.as_os_str() == b.path.as_os_str());
-        Ok(results)
+        let stopped_after = ends.into_iter().min();
+        results.retain(|(visit, _)| stopped_after.as_ref().is_none_or(|end| visit.path <= *end));
+        Ok(Collected { results, stopped_after })
     }
 
     fn filter(&self) -> Result<Override> {

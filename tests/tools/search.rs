@@ -180,3 +180,16 @@ fn the_flags_and_patterns_of_habit_work() {
     assert_has(&project.answer("search 'four|one(' h"), "1: one(x)\n3: four\n");
     project.expect(2, "search -t nonsense x");
 }
+
+#[test]
+fn a_search_of_a_large_folder_stops_with_a_note_and_its_pages_miss_nothing() {
+    let project = Project::new();
+    for file in 0..2400 {
+        project
+            .write(format!("src/{}/{file:04}.nim", file / 100), if file % 4 == 0 { "needle()" } else { "" });
+    }
+    project.write("src/9.nim", "needle(last)");
+    assert_has(&project.answer("search needle"), "[stopped after src/");
+    assert_eq!(project.all_pages("search needle").matches(": needle").count(), 601);
+    assert_eq!(project.answer("search needle.last"), "src/9.nim\n1: needle(last)\n");
+}
