@@ -53,7 +53,7 @@ static GRAMMAR: Grammar = Grammar {
         declare("class_parameter", Shape::Field, "val").named(Naming::Unnamed).refined(property),
         declare("enum_entry", Shape::Field, "value").named(IDENTIFIER),
         treat("infix_expression", Shape::Plain).refined(misread),
-        treat("getter setter", Shape::Sequel),
+        treat("getter setter", Shape::Accessor),
         treat("lambda_literal anonymous_function anonymous_initializer", Shape::Code),
         treat("modifiers", Shape::Modifiers),
         treat("annotation", Shape::Attribute),

@@ -29,7 +29,7 @@ pub enum Shape {
     /// Holds the attributes and the first words of a declaration.
     Modifiers,
     /// Code that belongs to the declaration before it: a getter.
-    Sequel,
+    Accessor,
     /// Sets the visibility of the declarations after it: `private`.
     Label,
     Comment,

@@ -171,7 +171,7 @@ impl<'a> Walker<'a> {
             }
             Shape::Misread => draft.doubts.push(node.byte_range()),
             Shape::Label => around.context.lent = lends,
-            Shape::Sequel => {
+            Shape::Accessor => {
                 if let Some(before) = around.declared.map(|index| &mut draft.declarations[index]) {
                     (before.span.end, before.role) = (node.end_byte(), Role::Item);
                 }
@@ -192,7 +192,7 @@ impl<'a> Walker<'a> {
             context.owner = around.declared;
         }
         match shape {
-            Shape::Routine | Shape::Suite | Shape::Code | Shape::Sequel => {
+            Shape::Routine | Shape::Suite | Shape::Code | Shape::Accessor => {
                 (context.in_code, context.lent) = (true, None);
                 context.in_routine |= shape != Shape::Code;
             }
