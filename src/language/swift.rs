@@ -23,17 +23,25 @@ pub static SWIFT: Descriptor = Descriptor {
     ..Descriptor::new("swift", &["swift"], Reader::Parser(read))
 };
 
+const CONDITIONS: &str = "if elseif else endif";
+
 /// The grammar takes `#if` in fewer places than the language does. Each branch is whole, so all are read.
 fn read(input: Input) -> Option<Draft> {
     let mut view = input.text.to_vec();
     for line in view.split_mut(|&byte| byte == b'\n') {
         let directive = line.trim_ascii_start().strip_prefix(b"#").map(first_word).unwrap_or_default();
-        let is_whole = is_among(directive, "if elseif else endif")
+        let is_whole = is_among(directive, CONDITIONS)
             || (is_among(directive, "error warning") && line.trim_ascii_end().ends_with(b")"));
         if is_whole {
             let end =
                 line.find("//").filter(|_| !line.contains(&b'"')).or(line.find("/*")).unwrap_or(line.len());
             blank(&mut line[..end]);
+        }
+    }
+    // The scanner reads out of bounds at a directive that ends the text, or a part of it.
+    for at in memchr::memchr_iter(b'#', input.text) {
+        if view[at] == b'#' && is_among(first_word(&view[at + 1..]), CONDITIONS) {
+            view[at] = b'_';
         }
     }
     GRAMMAR.read_view(input, &view)
