@@ -32,6 +32,7 @@ pub const ROWS: &[Program] = &[
         "gzip -dc a.gz => reads",
         "gzip a => writes a, writes a.gz",
         "gunzip -k a.tgz => writes a.tar",
+        "bzip2 --compress -t a => writes a, writes a.bz2",
         "zstd -d -l a.zst => reads",
         "zstd -l -d a.zst => writes a",
     ]),
@@ -181,12 +182,15 @@ fn compress(run: &mut Run, args: &Args) {
         "lzma" => (".lzma", args.has("-k")),
         _ => (".zst", !args.has("--rm")),
     };
-    // To gzip, listing and testing outlast a later `-d`.
-    let mode = args.last_of(if suffix == ".gz" && args.has_any(&["-l", "-t"]) && !program.contains("pigz") {
-        &["-l", "-t"]
-    } else {
-        &["-d", "-z", "-l", "-t"]
-    });
+    let deciding: &[&str] = match suffix {
+        // To gzip, listing and testing outlast a later `-d`.
+        ".gz" if args.has_any(&["-l", "-t"]) && !program.contains("pigz") => &["-l", "-t"],
+        // bzip2 reads its long options after its short ones, so their order settles nothing.
+        ".bz2" if args.has("-d") && args.has("-z") => return run.write_anywhere(),
+        ".bz2" if args.has_any(&["-d", "-z"]) => &["-d", "-z"],
+        _ => &["-d", "-z", "-l", "-t"],
+    };
+    let mode = args.last_of(deciding);
     let prints = args.has("-c") || program == "zstdcat";
     if (matches!(mode, Some("-l" | "-t")) || prints) && !args.has("--rm") {
         return;

@@ -143,6 +143,8 @@ fn check(promise: &Promise) {
         if is_unknown || seeks_host(&command) || !seen.insert(command.clone()) {
             continue;
         }
+        // Drawn before the verdict, so that a seed gives the same commands after a fault is mended.
+        let shell = if generator.manuals.random.u8(..4) == 0 { "zsh" } else { "bash" };
         let passes = sandbox.world.bash(&command).verdict() == "pass";
         // Some commands that are stopped run too, to show that a change would be seen.
         if !passes
@@ -150,7 +152,6 @@ fn check(promise: &Promise) {
         {
             continue;
         }
-        let shell = if generator.manuals.random.u8(..4) == 0 { "zsh" } else { "bash" };
         let (is_success, mut changed) = sandbox.changes_of(shell, &command);
         changed.retain(|path| !is_cache(path));
         let protected = changed.iter().find(|path| (promise.protects)(&sandbox, path));

@@ -27,7 +27,7 @@ pub const ROWS: &[Program] = &[
         --help|--version",
         tree,
     )
-    .examples(&["tree -L 2 => reads", "tree -o - => writes -"]),
+    .examples(&["tree -L 2 => reads", "tree -o - => writes -", "tree -Po a b => writes …, may write …"]),
 ];
 
 /// A walk, before it is known whether it prints.
@@ -278,6 +278,15 @@ fn fd_walk(run: &mut Run, args: &Args) {
 }
 
 fn tree(run: &mut Run, args: &Args) {
+    // No value is attached: each letter of a word is an option, and takes its value from the words after.
+    let hides_output = |word: &Text| {
+        let letters = word.strip_prefix('-').filter(|letters| !letters.starts_with('-')).unwrap_or("");
+        letters.contains(['o', 'R'])
+            && letters.find(['L', 'I', 'P', 'H', 'T', 'o']).is_some_and(|at| at + 1 < letters.len())
+    };
+    if args.all.iter().any(hides_output) {
+        run.write_anywhere();
+    }
     let names = args.values(&["-P"]).flat_map(|globs| globs.split('|').map(str::to_owned)).collect();
     // With a depth, `-R` writes a page into each folder there.
     if args.has("-R") {
