@@ -36,7 +36,7 @@ impl RealDisk {
                 let named = stored_path(&real, name);
                 real = match fs::read_link(&named) {
                     Ok(link) if links < MOST_LINKS => {
-                        self.resolve(&path::join(&real, &link_text(&link.to_string_lossy())), links + 1)
+                        self.resolve(&path::join(&real, &path::slashed(&link.to_string_lossy())), links + 1)
                     }
                     _ => named,
                 };
@@ -45,11 +45,6 @@ impl RealDisk {
         self.real_paths.borrow_mut().insert(path.to_owned(), real.clone());
         real
     }
-}
-
-/// Windows starts the target of a link with `\\?\`.
-fn link_text(link: &str) -> String {
-    path::slashed(link.strip_prefix(r"\\?\").filter(|_| cfg!(windows)).unwrap_or(link)).into_owned()
 }
 
 /// The path of an entry under the name that its folder lists. macOS finds a name however its accents are
@@ -88,6 +83,7 @@ impl Disk for RealDisk {
     }
 
     fn real_path(&self, path: &str) -> String {
+        let path = &*path::slashed(path);
         if path.len() > LONGEST_PATH || !path::is_absolute(path) {
             return path::normalize(path);
         }
@@ -96,6 +92,7 @@ impl Disk for RealDisk {
     }
 
     fn entry_path(&self, path: &str) -> String {
+        let path = &*path::slashed(path);
         match path.rsplit_once('/') {
             Some((folder, name)) if !matches!(name, "" | "." | "..") && path.len() <= LONGEST_PATH => {
                 stored_path(self.real_path(&[folder, "/"].concat()).trim_end_matches('/'), name)

@@ -7,11 +7,27 @@ pub const MOST_LINKS: usize = 40;
 
 /// A host's path with `/` between its components.
 pub fn slashed(path: &str) -> Cow<'_, str> {
-    if cfg!(windows) { path.replace('\\', "/").into() } else { path.into() }
+    if !cfg!(windows) {
+        return path.into();
+    }
+    // Windows starts a real path, and the target of a link, with `\\?\`.
+    let path = path.replace('\\', "/");
+    path.strip_prefix("//?/").filter(|rest| is_absolute(rest)).map(str::to_owned).unwrap_or(path).into()
+}
+
+/// Git Bash, the agents' shell on Windows, also spells `C:/a` as `/c/a`, and a file URL as `/C:/a`.
+pub fn with_drive(path: &str) -> String {
+    match path.as_bytes() {
+        [b'/', drive] | [b'/', drive, b'/', ..] if cfg!(windows) && drive.is_ascii_alphabetic() => {
+            format!("{}:/{}", drive.to_ascii_uppercase() as char, path.get(3..).unwrap_or_default())
+        }
+        [b'/', _, b':', b'/', ..] if cfg!(windows) => slashed(&path[1..]).into_owned(),
+        _ => slashed(path).into_owned(),
+    }
 }
 
 pub fn is_absolute(path: &str) -> bool {
-    path.starts_with('/') || (cfg!(windows) && path.get(1..3) == Some(":/"))
+    path.starts_with('/') || (cfg!(windows) && matches!(path.get(1..3), Some(":/" | ":\\")))
 }
 
 /// Whether the path may lead out of the folder that it is named in.
@@ -26,7 +42,7 @@ pub fn parent(path: &str) -> &str {
 
 /// `path` as seen from `folder`, with its `.` and `..` still in place.
 pub fn join(folder: &str, path: &str) -> String {
-    if is_absolute(path) { path.to_owned() } else { [folder, "/", path].concat() }
+    if is_absolute(path) { with_drive(path) } else { [folder, "/", path].concat() }
 }
 
 /// The path without `.`, `..` and doubled or trailing slashes.

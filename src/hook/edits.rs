@@ -80,7 +80,7 @@ fn target(context: &Context, effect: &Effect, in_shell: bool) -> Option<(PathBuf
 
 /// Windows starts a real path with `\\?\`, which its shell does not take for a folder.
 pub fn plain(real: &Path) -> String {
-    path::slashed(real.to_string_lossy().trim_start_matches(r"\\?\")).into_owned()
+    path::slashed(&real.to_string_lossy()).into_owned()
 }
 
 /// Equal at two times only if nothing has been done to this file, or to the list of this folder's names.

@@ -27,14 +27,13 @@ pub fn first_failure(command: &str, roots: &[String]) -> Option<String> {
 fn run(command: &str, project: &Path, patience: Duration) -> io::Result<Option<String>> {
     // A file, unlike a pipe, cannot be held open by something that the command left running.
     let mut output = tempfile::tempfile()?;
-    let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
-    let mut shell = Command::new(shell);
-    shell
-        .args([flag, command])
-        .current_dir(project)
-        .stdin(Stdio::null())
-        .stdout(output.try_clone()?)
-        .stderr(output.try_clone()?);
+    let mut shell = Command::new(if cfg!(windows) { "cmd" } else { "/bin/sh" });
+    #[cfg(unix)]
+    shell.args(["-c", command]);
+    // `cmd` does not undo the usual escaping of quotes.
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::raw_arg(&mut shell, format!("/S /C \"{command}\""));
+    shell.current_dir(project).stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output.try_clone()?);
     let ending = match crate::child::run_within(&mut shell, patience)? {
         Some(status) if status.success() => return Ok(None),
         Some(status) => format!("[{status}]"),

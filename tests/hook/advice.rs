@@ -9,7 +9,8 @@ const FALLBACK: &str = "Without those tools, run: ";
 
 /// With the binary on `PATH` under its bare name.
 fn plain(text: &str) -> String {
-    text.replace(crate::support::BINARY, "aowlcode-mode")
+    let binary = std::path::absolute(crate::support::BINARY).unwrap();
+    text.replace(&*aowlcode_mode::call::path::slashed(binary.to_str().unwrap()), "aowlcode-mode")
 }
 
 #[test]
@@ -93,6 +94,7 @@ fn a_denial_keeps_to_its_size_whatever_the_command() {
 
 /// Only the offered commands run, never a case's own.
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn every_offered_command_runs_as_printed() {
     let mut world = World::with_project();
     let project = world.project.to_str().unwrap().to_owned();

@@ -85,6 +85,7 @@ fn what_cannot_be_judged_passes_the_lock_and_fails_a_read_only_mode() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn heavy_commands_are_judged_within_half_a_gigabyte() {
     let world = World::new();
     world.mode("debug");
@@ -105,6 +106,7 @@ fn heavy_commands_are_judged_within_half_a_gigabyte() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn a_crash_or_a_closed_pipe_exits_zero_and_a_crash_is_counted() {
     let world = World::new();
     for signal in ["SEGV", "ABRT", "BUS", "PROF"] {

@@ -139,6 +139,7 @@ fn a_row_that_a_full_disk_cut_short_costs_no_other() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a POSIX shell")]
 fn state_that_cannot_be_written_changes_no_verdict() {
     let mut world = World::new();
     world.run(&["strict"]);

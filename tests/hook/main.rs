@@ -25,6 +25,7 @@ mod state;
 mod support;
 mod tools;
 mod verify;
+mod windows;
 mod work_modes;
 mod work_rules;
 mod workflow;

@@ -37,7 +37,12 @@ fn a_path_is_protected_however_the_host_lets_it_be_spelled() {
     let above = world.project.parent().unwrap().to_str().unwrap().to_owned();
     let config = world.home().join(".config");
     world.set("HOME", &above).set("XDG_CONFIG_HOME", config.to_str().unwrap());
-    for path in ["vendor/a.c", "@vendor/a.c", "~/app/vendor/a.c", &format!("file://{above}/app/vendor/a.c")] {
+    for path in [
+        "vendor/a.c",
+        "@vendor/a.c",
+        "~/app/vendor/a.c",
+        &format!("file:///{}/app/vendor/a.c", above.trim_start_matches('/')),
+    ] {
         assert_ne!(world.tool("write", json!({"path": path})).verdict(), "pass", "{path}");
     }
     assert_eq!(world.tool("write", json!({"path": "@types/a.ts"})).verdict(), "pass");

@@ -137,7 +137,10 @@ fn other_commands_fail_with_one_clear_error() {
     let blocked = world.write("file", "");
     world.set("AOWLCODE_STATE_DIR", blocked.join("state").to_str().unwrap());
     let output = world.command(&["off"]).assert().code(2).stdout("").get_output().clone();
-    has(&String::from_utf8_lossy(&output.stderr), &["aowlcode-mode: cannot write to", "file/state"]);
+    has(
+        &String::from_utf8_lossy(&output.stderr),
+        &["aowlcode-mode: cannot write to", &format!("file{}state", std::path::MAIN_SEPARATOR)],
+    );
     assert_eq!(fs::read(blocked).unwrap(), b"");
 }
 

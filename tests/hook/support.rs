@@ -63,7 +63,7 @@ impl Said {
 /// The real path, written so that it can stand in a command or a config on Windows too.
 fn below(root: &TempDir, name: &str) -> PathBuf {
     let path = root.path().canonicalize().unwrap().join(name);
-    slashed(path.to_str().unwrap()).trim_start_matches("//?/").into()
+    slashed(path.to_str().unwrap()).as_ref().into()
 }
 
 pub fn symlink(target: impl AsRef<Path>, link: impl AsRef<Path>) -> std::io::Result<()> {
@@ -125,8 +125,7 @@ impl World {
         world
             .set("AOWLCODE_STATE_DIR", state.to_str().unwrap())
             .set("XDG_CONFIG_HOME", config.to_str().unwrap())
-            .set("HOME", "/home/dev")
-            .set("USERPROFILE", "/home/dev");
+            .set("HOME", "/home/dev");
         (world.project, world.cwd) = ("/home/dev/app".into(), "/home/dev/app".into());
         world
     }
@@ -140,6 +139,9 @@ impl World {
     }
 
     pub fn set(&mut self, name: &str, value: &str) -> &mut Self {
+        let on_windows = [("TMPDIR", "TMP"), ("HOME", "USERPROFILE")];
+        let twin = on_windows.into_iter().find(|(own, _)| cfg!(windows) && *own == name);
+        self.variables.extend(twin.map(|(_, twin)| (twin.into(), value.into())));
         self.variables.push((name.into(), value.into()));
         self
     }
@@ -158,14 +160,14 @@ impl World {
     }
 
     pub fn project_config(&self, text: &str) -> PathBuf {
-        self.write(".aowlcode/config.toml", text)
+        self.write(Path::new(".aowlcode").join("config.toml"), text)
     }
 
     pub fn process(&self, program: &str) -> std::process::Command {
         let mut command = std::process::Command::new(program);
+        let own = std::path::absolute(BINARY).unwrap();
         let path =
-            std::env::join_paths([Path::new(BINARY).parent().unwrap(), "/usr/bin".as_ref(), "/bin".as_ref()])
-                .unwrap();
+            std::env::join_paths([own.parent().unwrap(), "/usr/bin".as_ref(), "/bin".as_ref()]).unwrap();
         command
             .env_clear()
             .env("HOME", self.home())

@@ -156,7 +156,7 @@ impl Gatherer<'_> {
 
     /// The deepest folder above the first wildcard, and the line that names the rest from there.
     fn anchored(&self, base: &Path, typed: &str) -> (PathBuf, String) {
-        let whole = base.join(expand_tilde(typed.trim(), self.home));
+        let whole = base.join(expand_tilde(&crate::call::path::with_drive(typed.trim()), self.home));
         let whole = crate::call::path::normalize(&crate::call::path::slashed(&whole.to_string_lossy()));
         let whole = whole.trim_end_matches("/**");
         // A wildcard in the name of the base or the home folder is a plain character.

@@ -61,6 +61,8 @@ impl Ordered {
 impl Ruleset {
     /// The client matches the path from its root, with `..` for one outside it.
     pub fn forbids_file(&self, file: &Path) -> bool {
+        let file = slashed(&file.to_string_lossy()).into_owned();
+        let file = Path::new(&file);
         let mut ways = self.root.ancestors().enumerate();
         let Some((height, rest)) =
             ways.find_map(|(height, top)| Some((height, file.strip_prefix(top).ok()?)))
