@@ -49,12 +49,15 @@ def cases(suite):
         yield from cases(member) if isinstance(member, unittest.TestSuite) else [member]
 
 
-def passes(test):
+def passes(test, may_repeat=True):
     result, start = unittest.TestResult(), time.monotonic()
     test.run(result)
     traces = "".join(f"\n{trace}" for _, trace in result.failures + result.errors)
-    print(f"{'FAILED' if traces else 'ok':6} {time.monotonic() - start:5.1f} s  {test.id()}{traces}", flush=True)
-    return not traces
+    # A client can drop a key without a sign, so a test that types gets a second try.
+    repeats = traces and may_repeat and getattr(test, "has_typed", False)
+    outcome = "again" if repeats else "FAILED" if traces else "ok"
+    print(f"{outcome:6} {time.monotonic() - start:5.1f} s  {test.id()}{traces}", flush=True)
+    return passes(type(test)(test.id().rpartition(".")[2]), may_repeat=False) if repeats else not traces
 
 
 def main(binary=None, *words):

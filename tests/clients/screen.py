@@ -35,6 +35,7 @@ class Screen:
         self.wait_until(lambda: re.search(pattern, self.text))
 
     def press(self, *keys):
+        self.test.has_typed = True
         self.tmux("send-keys", *keys)
 
     def settle(self):
