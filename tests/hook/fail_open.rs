@@ -85,7 +85,7 @@ fn what_cannot_be_judged_passes_the_lock_and_fails_a_read_only_mode() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "needs a POSIX shell")]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs a limit on a process's memory")]
 fn heavy_commands_are_judged_within_half_a_gigabyte() {
     let world = World::new();
     world.mode("debug");
