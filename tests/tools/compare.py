@@ -62,7 +62,9 @@ def reference_command(language, scratch):
         jar = home_of("kotlinc").parent / "lib/kotlin-compiler.jar"
         return ["java", "-cp", jar, REFERENCES / "KotlinDeclarations.java"]
     if language == "swift":
-        resources = json.loads(subprocess.check_output(["swiftc", "-print-target-info"]))["paths"]["runtimeResourcePath"]
+        resources = json.loads(subprocess.check_output(["swiftc", "-print-target-info"]))["paths"][
+            "runtimeResourcePath"
+        ]
         host = f"{resources}/host"
         linking = ["-I", host, "-L", host, "-Xlinker", f"-rpath={host}"]
         return built("swiftc", *linking, REFERENCES / "declarations.swift", "-o", "reference")
@@ -104,7 +106,9 @@ class Product:
         while skip := re.search(r"page with --skip (\d+)\]$", page, re.M):
             text += (page := self.run("outline", "--skip", skip[1], path))
         found = re.findall(r"^ *(\d+)(?:-(\d+))? (\S+) (.*)$", text, re.M)
-        return [Entry(kind, name, int(first), int(last or first)) for first, last, kind, name in found], "[unsure" in text
+        return [
+            Entry(kind, name, int(first), int(last or first)) for first, last, kind, name in found
+        ], "[unsure" in text
 
     def shows(self, path, row):
         """Whether `show` prints each line of the declaration, following its notes on how to go on."""
@@ -137,14 +141,20 @@ def compare_file(product, language, path, rows, faults):
         last = max(row.first, row.last)
         overlapping = unmatched & {index for line in [row.first, (row.first + last) // 2, last] for index in near[line]}
         if row.verdict == "unread":
-            unmatched -= {index for index in unmatched if entries[index].first <= last and row.first <= entries[index].last}
+            unmatched -= {
+                index for index in unmatched if entries[index].first <= last and row.first <= entries[index].last
+            }
             continue
         named = [index for index in overlapping if is_named(entries[index], row, language)]
-        best = min(named, key=lambda it: abs(entries[it].first - row.first) + abs(entries[it].last - last), default=None)
+        best = min(
+            named, key=lambda it: abs(entries[it].first - row.first) + abs(entries[it].last - last), default=None
+        )
         unmatched.discard(best)
         if best is None and language in ["c", "cpp"]:
             # `typedef struct point { … } point` is one entry.
-            best = next((it for it in near[last] if entries[it].kind in TAGS and is_named(entries[it], row, language)), None)
+            best = next(
+                (it for it in near[last] if entries[it].kind in TAGS and is_named(entries[it], row, language)), None
+            )
         if row.verdict == "needed" and best is None:
             faults["missed"].append(f"{path}:{row.first} {row.name}")
         elif row.verdict == "needed":
@@ -152,7 +162,11 @@ def compare_file(product, language, path, rows, faults):
             if entries[best].first > row.first or entries[best].last < last:
                 faults["cut"].append(f"{path}:{row.first}-{last} {entries[best]}")
     extra = [entries[index] for index in sorted(unmatched) if entries[index].kind not in OTHER_KINDS]
-    faults["extra"] += [f"{path}:{entry.first} {entry.kind} {entry.name}" for entry in extra if entry.kind != "module" or language == "ruby"]
+    faults["extra"] += [
+        f"{path}:{entry.first} {entry.kind} {entry.name}"
+        for entry in extra
+        if entry.kind != "module" or language == "ruby"
+    ]
     return found
 
 

@@ -7,7 +7,14 @@ import sys
 KINDS = ["function", "prototype", "class", "struct", "union", "enum", "typedef"]
 
 language = {"c": "C", "cpp": "C++"}[sys.argv[1]]
-command = ["ctags", "--quiet", "--options=NONE", f"--languages={language}", f"--kinds-{language}=+p", f"--map-{language}=+.h"]
+command = [
+    "ctags",
+    "--quiet",
+    "--options=NONE",
+    f"--languages={language}",
+    f"--kinds-{language}=+p",
+    f"--map-{language}=+.h",
+]
 command += ["--output-format=json", "--fields=+ne", "--sort=no", "-L", "-"]
 tags = [json.loads(line) for line in subprocess.check_output(command).splitlines()]
 # It takes `static_assert(…);` and `SOME_MACRO(…);` for prototypes.

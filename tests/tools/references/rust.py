@@ -13,7 +13,9 @@ def syntax_tree(path):
     for edition in ["2021", "2024", "2015"]:
         command = ["rustc", "--edition", edition, "-Zunpretty=ast-tree", "-"]
         with open(path, "rb") as source:
-            done = subprocess.run(command, stdin=source, capture_output=True, env={**os.environ, "RUSTC_BOOTSTRAP": "1"})
+            done = subprocess.run(
+                command, stdin=source, capture_output=True, env={**os.environ, "RUSTC_BOOTSTRAP": "1"}
+            )
         if done.returncode == 0:
             return done.stdout.decode()
 
@@ -27,7 +29,9 @@ for path in sys.stdin.read().splitlines():
         indent = start[1]
         item = tree[start.end() : tree.index(f"\n{indent}}}", start.end())]
         span = re.search(rf"\n{indent}    span: <anon>:(\d+):\d+: (\d+)", item)
-        kind = re.search(rf"\n{indent}    kind: ({KINDS})\(.*?\n{indent} {{8}}(?: {{4}}ident: )?(?:r#)?(\w+)#0,", item, re.S)
+        kind = re.search(
+            rf"\n{indent}    kind: ({KINDS})\(.*?\n{indent} {{8}}(?: {{4}}ident: )?(?:r#)?(\w+)#0,", item, re.S
+        )
         attributes = re.findall(r"kind: Normal\(.*?style: Outer,\s+span: <anon>:(\d+)", item[: span.start()], re.S)
         if kind:
             print(path, "needed", kind[2], min(map(int, [span[1], *attributes])), span[2], sep="\t")
