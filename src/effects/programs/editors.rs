@@ -18,6 +18,8 @@ pub const ROWS: &[Program] = &[
         "patch -p1 < a => patches from a, links",
         "patch -d b -p1 <<< '+++ x/c' => writes b/c, links",
         "patch b a => writes b, writes b.orig, writes b.rej",
+        "patch -o - a b => writes -.rej",
+        "patch -o - -r - a b => reads",
         "patch --dry-run -p1 < a => reads",
     ]),
     raw("apply_patch applypatch", |run, args| {
@@ -51,8 +53,15 @@ pub const ROWS: &[Program] = &[
 ];
 
 fn patch(run: &mut Run, args: &Args) {
-    if args.has("--dry-run") || args.has("-o") {
+    if args.has("--dry-run") {
         return;
+    }
+    // What does not apply is saved beside the output, even if that is `-`.
+    if args.has("-o") {
+        return args
+            .values(&["-o"])
+            .filter(|_| !args.has("-r"))
+            .for_each(|file| run.write(&file.and(".rej")));
     }
     if let Some(file) = args.operands.first() {
         return ["", ".orig", ".rej"].iter().for_each(|suffix| run.write(&file.and(suffix)));
