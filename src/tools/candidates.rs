@@ -34,7 +34,7 @@ pub fn find(
     operands: &[PathBuf],
     page: &mut Page,
 ) -> Result<Vec<Vec<Candidate>>> {
-    let any_name = (names.len() > 1).then(|| Name::any_of(names)).transpose()?;
+    let any_name = (names.len() > 1).then(|| Name::any_near(names)).transpose()?;
     let found = Files { scope, operands, globs: &[] }.collect(page, || {
         let (mut reader, names, any_name) = (LineReader::unnumbered(), names.to_vec(), any_name.clone());
         move |visit: &Visit| {

@@ -22,6 +22,8 @@ const LEAST_PER_FILE: usize = 6;
 const LINES_PER_DOCUMENT: usize = 2;
 /// No page has room for more rows than its bytes divided by this.
 const SHORTEST_ROW: usize = 4;
+/// Under half the bytes of a usual row.
+const SHORT_ROW: usize = 32;
 
 /// A file with `count` lines that match.
 pub struct Matching {
@@ -68,6 +70,11 @@ pub fn lines_in_front(scope: &Scope, file: &Visit, count: usize) -> usize {
     if Kind::of(scope, file) == Kind::Source { count.min(LEAST_PER_FILE) } else { 0 }
 }
 
+/// How many lines will all but surely fill what is left of a page.
+pub fn lines_to_fill(page: &Page) -> usize {
+    page.room().div_ceil(SHORT_ROW)
+}
+
 struct Planned {
     file: Matching,
     /// How many of its lines are listed, and how many of those an earlier page had.
@@ -82,7 +89,8 @@ pub struct Listing<'a> {
     pub has_context: bool,
     /// Bytes to parse.
     pub effort: u64,
-    pub skip: usize,
+    /// `None` for a list that `--skip` does not page.
+    pub skip: Option<usize>,
     /// Whether more source may follow the files that are given, so that it is not yet the turn of the others.
     pub is_partial: bool,
 }
@@ -140,9 +148,9 @@ impl Listing<'_> {
                 let left = plan[done..].iter().map(|planned| planned.file.count).sum::<usize>() - reached;
                 let left_out =
                     format!("{left} more of {total} lines, in {}", counted(plan.len() - done, "file"));
-                page.note_more(
+                self.note_more(
+                    page,
                     &left_out,
-                    "a PATH",
                     position + reached.max(planned.skipped + usize::from(listed.rows == 0)),
                 );
                 return ControlFlow::Break(());
@@ -151,14 +159,21 @@ impl Listing<'_> {
             ControlFlow::Continue(())
         });
         if self.is_partial && done == plan.len() {
-            page.note_more("there may be more", "a PATH", position);
-        } else if plan.is_empty() && self.skip > 0 {
-            page.note(format!("--skip {} is past the last of {position} results", self.skip));
+            self.note_more(page, "there may be more", position);
+        } else if let Some(skip @ 1..) = self.skip.filter(|_| plan.is_empty()) {
+            page.note(format!("--skip {skip} is past the last of {position} results"));
         }
         if test_lines > 0 {
             page.note(format!("{test_lines} more in tests, in {}: --tests", counted(test_files, "file")));
         }
         listed
+    }
+
+    fn note_more(&self, page: &mut Page, left_out: &str, next: usize) {
+        match self.skip {
+            Some(_) => page.note_more(left_out, "a PATH", next),
+            None => page.note(format!("{left_out}; narrow with a PATH, or ask for the uses of one name")),
+        }
     }
 
     /// The files from `skip` on, and the number of lines that those before them list.
@@ -176,7 +191,7 @@ impl Listing<'_> {
         for (kind, file) in files {
             let share =
                 file.count.min(if is_broad && kind == Kind::Other { LINES_PER_DOCUMENT } else { per_file });
-            let skipped = self.skip.saturating_sub(passed);
+            let skipped = self.skip.unwrap_or(0).saturating_sub(passed);
             passed += share;
             if skipped >= share {
                 before = passed;

@@ -31,6 +31,8 @@ pub struct Name {
     pattern: Option<Regex>,
     /// The regexes of `loose` and `loose_nim_style`.
     spellings: [String; 2],
+    /// The regexes of `exact` and `nim_style`.
+    words: [String; 2],
     /// The `loose` ones also match other spellings, and inside longer names.
     loose: RegexMatcher,
     loose_nim_style: RegexMatcher,
@@ -67,24 +69,19 @@ impl Name {
             (false, false) => any_spelling(),
         };
         let spellings = [usual_spellings(text), any_spelling()];
+        let words = [whole_word(text, &literal), whole_word(text, &nim_style)];
         Ok(Self {
             loose: build(spellings[0].clone())?,
             loose_nim_style: build(spellings[1].clone())?,
             spellings,
             pattern: None,
-            exact: build(whole_word(text, &literal))?,
-            nim_style: build(whole_word(text, &nim_style))?,
+            exact: build(words[0].clone())?,
+            nim_style: build(words[1].clone())?,
+            words,
             owner: owner.and_then(|owner| Self::new(owner).ok()).map(Box::new),
             typed: typed.to_owned(),
             text: text.to_owned(),
         })
-    }
-
-    /// A name that was read from the code, so that no other spelling need be looked for.
-    pub fn as_declared(text: &str) -> Result<Self> {
-        let mut name = Self::new(text)?;
-        (name.spellings[0], name.loose) = (pattern_for(&name.text), name.exact.clone());
-        Ok(name)
     }
 
     /// A name in which `*` stands for any letters. One in lower case matches any case.
@@ -96,10 +93,12 @@ impl Name {
         }
         let case = if last.contains(char::is_uppercase) { "" } else { "(?i)" };
         let regex = format!("(?:{case}{})", last.replace('*', r"(?-u:\w)*"));
-        let matcher = matcher_builder().build(&format!(r"(?-u:\b){regex}(?-u:\b)"))?;
+        let word = format!(r"(?-u:\b){regex}(?-u:\b)");
+        let matcher = matcher_builder().build(&word)?;
         Ok(Self {
             pattern: Some(Regex::new(&format!("^{regex}$"))?),
             spellings: [regex.clone(), regex],
+            words: [word.clone(), word],
             loose: matcher.clone(),
             loose_nim_style: matcher.clone(),
             exact: matcher.clone(),
@@ -113,11 +112,13 @@ impl Name {
     }
 
     /// What finds the loose spellings of any of the names: in most languages, and in those that ignore style.
-    pub fn any_of(names: &[Self]) -> Result<[RegexMatcher; 2]> {
-        let build = |index: usize| {
-            matcher_builder().build_many(&names.iter().map(|name| &name.spellings[index]).collect::<Vec<_>>())
-        };
-        Ok([build(0)?, build(1)?])
+    pub fn any_near(names: &[Self]) -> Result<[RegexMatcher; 2]> {
+        any_of(names.iter().map(|name| &name.spellings))
+    }
+
+    /// The same for the names themselves, as whole words.
+    pub fn any_word(names: &[Self]) -> Result<[RegexMatcher; 2]> {
+        any_of(names.iter().map(|name| &name.words))
     }
 
     /// Finds the name as a whole word.
@@ -209,6 +210,11 @@ impl Name {
 }
 
 const SEPARATORS: [char; 4] = ['.', ':', '#', '\\'];
+
+fn any_of<'a>(regexes: impl Iterator<Item = &'a [String; 2]>) -> Result<[RegexMatcher; 2]> {
+    let (usual, nim_style): (Vec<_>, Vec<_>) = regexes.map(|[usual, nim_style]| (usual, nim_style)).unzip();
+    Ok([matcher_builder().build_many(&usual)?, matcher_builder().build_many(&nim_style)?])
+}
 
 /// `a`, `b` and `0` of `a."b"[0]`.
 fn steps(path: &str) -> Vec<&str> {

@@ -10,7 +10,7 @@ use ignore::types::{Types, TypesBuilder};
 
 use super::file_names::list_paths;
 use super::finder::{Case, Finder, OnBinary, Reader, Search};
-use super::listing::{Listing, Matching, Row, lines_in_front};
+use super::listing::{Listing, Matching, Row, lines_in_front, lines_to_fill};
 use super::page::{Answer, Page, Paging};
 use super::scope::Scope;
 use super::search_pattern::{leniently, regexes};
@@ -21,8 +21,6 @@ use crate::terminal::counted;
 
 /// Bytes to parse for the headings of one page. Files past that are listed without headings.
 const EFFORT: u64 = 512 << 10;
-/// Rows of this many bytes would fill a page before the search of a large folder may stop.
-const SHORT_ROW: usize = 32;
 const MOST_CONTEXT: usize = 200;
 const GENERATED_ENDINGS: [&str; 8] =
     [".lock", "-lock.json", "-lock.yaml", "go.sum", ".min.js", ".min.css", ".js.map", ".css.map"];
@@ -197,22 +195,19 @@ pub fn search(scope: &Scope, query: &Query) -> Result<Answer> {
     let (finder, types) = (&query.finder(&patterns, &mut page)?, &query.types()?);
     let report = finder.search.report;
     let lists_lines = matches!(report, Report::Lines | Report::Matches);
-    let enough = query.paging.skip.saturating_add(page.room() / SHORT_ROW);
+    let enough = query.paging.skip.saturating_add(lines_to_fill(&page));
     let weight = |(visit, outcome): &(Visit, Outcome)| match outcome {
         Outcome::Matches(count) if lists_lines => lines_in_front(scope, visit, *count),
         _ => 0,
     };
     let files = Files { scope, operands: &operands, globs: &query.all_globs() };
-    let Collected { results, stopped_after } = files.collect_until(&mut page, enough, weight, || {
+    let Collected { results, is_partial } = files.collect_until(&mut page, enough, weight, || {
         let mut reader = finder.reader(false);
         move |visit: &Visit| {
             let is_of_type = visit.named || !types.matched(&visit.path, false).is_ignore();
             is_of_type.then(|| examine(&mut reader, visit, report))?
         }
     })?;
-    if let Some(last) = &stopped_after {
-        page.note(format!("stopped after {}, and counted no further", scope.label(last)));
-    }
     let (mut matching, mut generated, mut unreadable) = (Vec::new(), Vec::new(), Vec::new());
     for (visit, outcome) in results {
         match outcome {
@@ -236,7 +231,7 @@ pub fn search(scope: &Scope, query: &Query) -> Result<Answer> {
         page.note(if report == Report::FilesWithout { "no such files" } else { "no matches" });
     } else if lists_lines {
         let has_context = finder.search.before + finder.search.after > 0 && report == Report::Lines;
-        let (skip, is_partial) = (query.paging.skip, stopped_after.is_some());
+        let skip = Some(query.paging.skip);
         let listing =
             Listing { scope, lists_tests: query.tests, has_context, effort: EFFORT, skip, is_partial };
         listing.print(&mut page, matching, |file, most, _| rows(finder, &file.visit.path, most));

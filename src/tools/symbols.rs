@@ -90,7 +90,7 @@ pub fn symbols(scope: &Scope, query: &Query) -> Result<Answer> {
         }
         let seen = names.iter().map(|name| name.text.clone()).collect();
         let levels = usize::from(query.depth.unwrap_or(1) - 1);
-        Uses { skip: 0, ..uses }.follow(&mut page, listed.routines, seen, levels, &paths)?;
+        uses.follow(&mut page, listed.routines, seen, levels, &paths)?;
     }
     Ok(page.finish(is_found))
 }

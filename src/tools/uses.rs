@@ -9,11 +9,12 @@ use bstr::ByteSlice;
 use super::candidates::occurrences;
 use super::declarations::{Parsed, outlined_language};
 use super::lines::LineReader;
-use super::listing::{Listed, Listing, Matching, Row};
+use super::listing::{Listed, Listing, Matching, Row, lines_in_front, lines_to_fill};
 use super::lookup::Lookup;
 use super::name::Name;
 use super::page::Page;
 use super::scope::Scope;
+use super::walk::{Collected, Files, Visit};
 use crate::syntax::{Lines, PassageKind, Role};
 
 /// Bytes to parse for one list of uses. In files past that, comments are listed too.
@@ -39,22 +40,53 @@ impl Uses<'_> {
                 count: same.iter().map(|file| file.mentions).sum(),
             });
         }
+        let names: Vec<&Name> = lookups.iter().map(|lookup| lookup.name).collect();
+        Self::list(page, &names, files, &self.listing())
+    }
+
+    fn listing(&self) -> Listing<'_> {
+        let Self { scope, lists_tests, skip } = *self;
+        Listing {
+            scope,
+            lists_tests,
+            has_context: false,
+            effort: EFFORT,
+            skip: Some(skip),
+            is_partial: false,
+        }
+    }
+
+    /// The uses of routines that were reached by following callers. Their declarations need no search.
+    fn print_callers(&self, page: &mut Page, names: &[Name], operands: &[PathBuf]) -> Result<Listed> {
+        let (scope, matchers, enough) = (self.scope, Name::any_word(names)?, lines_to_fill(page));
+        let weight = |(visit, count): &(Visit, usize)| lines_in_front(scope, visit, *count);
+        let Collected { results, is_partial } =
+            Files { scope, operands, globs: &[] }.collect_until(page, enough, weight, || {
+                let (mut reader, matchers) = (LineReader::unnumbered(), matchers.clone());
+                move |visit: &Visit| {
+                    let language = outlined_language(&visit.path).filter(|it| it.is_code() || visit.named)?;
+                    let (matcher, mut count) =
+                        (&matchers[usize::from(language.descriptor().ignores_style)], 0);
+                    let outcome = reader.read(&visit.path, matcher, |_| {
+                        count += 1;
+                        true
+                    });
+                    (outcome.is_ok() && count > 0).then_some(count)
+                }
+            })?;
+        let files = results.into_iter().map(|(visit, count)| Matching { visit, count }).collect();
+        let listing = Listing { skip: None, is_partial, ..self.listing() };
+        Ok(Self::list(page, &names.iter().collect::<Vec<_>>(), files, &listing))
+    }
+
+    fn list(page: &mut Page, names: &[&Name], files: Vec<Matching>, listing: &Listing) -> Listed {
         if files.is_empty() {
             return Listed::default();
         }
-        let names: Vec<&Name> = lookups.iter().map(|lookup| lookup.name).collect();
-        let listing = Listing {
-            scope: self.scope,
-            lists_tests: self.lists_tests,
-            has_context: false,
-            effort: EFFORT,
-            skip: self.skip,
-            is_partial: false,
-        };
         listing.print(page, files, |file, most, parsed| {
             let mut rows = match parsed {
-                Some(parsed) => in_code(&names, parsed),
-                None => in_text(&names, file, most)?,
+                Some(parsed) => in_code(names, parsed),
+                None => in_text(names, file, most)?,
             };
             rows.sort_by_key(|row| row.number);
             rows.dedup_by_key(|row| row.number);
@@ -82,11 +114,10 @@ impl Uses<'_> {
             if routines.is_empty() || page.room() == 0 {
                 break;
             }
-            let names: Vec<Name> = routines.iter().filter_map(|name| Name::as_declared(name).ok()).collect();
-            let lookups = Lookup::all(self.scope, &names, operands, page)?;
+            let names: Vec<Name> = routines.iter().filter_map(|name| Name::new(name).ok()).collect();
             page.push(&format!("[uses of {}:]", routines.join(", ")));
             seen.append(&mut routines);
-            let listed = self.print(page, &lookups.iter().collect::<Vec<_>>());
+            let listed = self.print_callers(page, &names, operands)?;
             if listed.rows == 0 {
                 page.push("[none]");
             }

@@ -33,8 +33,8 @@ pub struct Visit {
 
 pub(super) struct Collected<T> {
     pub results: Vec<(Visit, T)>,
-    /// The last file, if there may be more results after it.
-    pub stopped_after: Option<PathBuf>,
+    /// Whether there may be more results after the last.
+    pub is_partial: bool,
 }
 
 /// A folder to walk, and the glob that paths below it must match.
@@ -54,7 +54,7 @@ impl Files<'_> {
         Ok(self.collect_until(page, usize::MAX, |_| 0, new_worker)?.results)
     }
 
-    /// The same, but the walk of a large folder ends once its results weigh `enough`.
+    /// The same, but the walk of a large folder ends, with a note, once its results weigh `enough`.
     pub(super) fn collect_until<T: Send, W: FnMut(&Visit) -> Option<T> + Send>(
         &self,
         page: &mut Page,
@@ -123,9 +123,11 @@ impl Files<'_> {
         page.unsearched = left_out.view_note(self.scope);
         results.sort_by(|(a, _), (b, _)| (&a.path, b.named).cmp(&(&b.path, a.named)));
         results.dedup_by(|(a, _), (b, _)| a.path.as_os_str() == b.path.as_os_str());
-        let stopped_after = ends.into_iter().min();
-        results.retain(|(visit, _)| stopped_after.as_ref().is_none_or(|end| visit.path <= *end));
-        Ok(Collected { results, stopped_after })
+        if let Some(end) = ends.iter().min() {
+            results.retain(|(visit, _)| visit.path <= *end);
+            page.note(format!("stopped after {}, and counted no further", self.scope.label(end)));
+        }
+        Ok(Collected { results, is_partial: !ends.is_empty() })
     }
 
     fn filter(&self) -> Result<Override> {

@@ -109,6 +109,18 @@ fn uses_leave_out_comments_and_follow_callers() {
 }
 
 #[test]
+fn callers_that_overflow_the_page_are_not_offered_a_skip_that_pages_something_else() {
+    let project = Project::new();
+    project.write("t/a.py", "def leaf(): pass\ndef twig():\n    leaf()\n");
+    for file in 0..200 {
+        project.write(format!("t/{file}.py"), "twig(with_a_long_argument, and_another_one)\n");
+    }
+    let answer = project.answer("symbols leaf --depth 2");
+    assert_has(&answer, " more of 201 lines, in ");
+    assert!(answer.ends_with("or ask for the uses of one name]\n") && !answer.contains("--skip"), "{answer}");
+}
+
+#[test]
 fn a_pattern_finds_names() {
     let project = Project::new();
     project
