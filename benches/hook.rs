@@ -29,8 +29,9 @@ struct Row {
     mode: Option<&'static str>,
     /// A program that was just written lies in larger pages of the cache than one that is read from disk.
     is_after_restart: bool,
-    /// A session's start asks the kernel for 2 MB pages. Without one, the hook runs as where it refuses.
-    starts_session: bool,
+    /// Without them, the hook runs as on a kernel that refuses its request.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+    has_large_pages: bool,
 }
 
 fn bash(command: &str) -> Value {
@@ -45,7 +46,7 @@ fn rows(commands: Vec<Value>) -> Vec<Row> {
         runs,
         mode: None,
         is_after_restart: false,
-        starts_session: true,
+        has_large_pages: true,
     };
     let event = |name: &str| vec![json!({"hook_event_name": name, "prompt": "go on"})];
     let prose = |bytes: usize| {
@@ -61,7 +62,7 @@ fn rows(commands: Vec<Value>) -> Vec<Row> {
         passing.clone(),
         Row { name: "The same in `plan`", mode: Some("plan"), ..passing.clone() },
         Row { name: "The same after a restart", is_after_restart: true, ..passing.clone() },
-        Row { name: "The same without 2 MB pages", starts_session: false, mode: Some("build"), ..passing },
+        Row { name: "The same without 2 MB pages", has_large_pages: false, ..passing },
         row("`git status --short`", vec![bash("git status --short")], 1_000),
         row("A pipeline of 13 programs", vec![bash(pipeline)], 1_000),
         row("A 20 KB here-document", vec![document], 1_000),
@@ -129,6 +130,11 @@ fn run(command: &mut Command, payload: &str) -> Result<(Vec<u8>, f64)> {
 }
 
 fn measure(row: &Row, floor: &Path, peer: Option<&Path>) -> Result<String> {
+    // SAFETY: this only sets a flag of the process, which its children inherit.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        libc::prctl(libc::PR_SET_THP_DISABLE, libc::c_ulong::from(!row.has_large_pages), 0_u64, 0_u64, 0_u64)
+    };
     let world = World(tempfile::tempdir()?);
     for folder in ["app/.git", ".claude", "bin"] {
         fs::create_dir_all(world.0.path().join(folder))?;
@@ -140,9 +146,7 @@ fn measure(row: &Row, floor: &Path, peer: Option<&Path>) -> Result<String> {
     };
     product(&["install"], "")?;
     ensure!(world.0.path().join(".config/aowlcode-mode/config.toml").exists(), "`install` wrote no config");
-    if row.starts_session {
-        product(HOOK, &world.payload(&json!({"hook_event_name": "SessionStart"}), 0))?;
-    }
+    product(HOOK, &world.payload(&json!({"hook_event_name": "SessionStart"}), 0))?;
     if let Some(mode) = row.mode {
         product(&["mode", mode, "--session", "bench"], "")?;
     }

@@ -61,6 +61,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     if report.failures < targets.len() {
         report.section("Toolset", toolset::choose);
     }
+    crate::hook::pages::enlarge();
     Ok(report.finish(&format!("Start a new session to load the hook. `{NAME} doctor` checks it.")))
 }
 

@@ -6,7 +6,7 @@ mod edits;
 mod guard;
 mod input;
 mod notices;
-mod pages;
+pub mod pages;
 mod plans;
 mod prompt;
 mod start;
@@ -49,7 +49,8 @@ pub fn run<'a>(arguments: impl Iterator<Item = &'a str>) -> ! {
         let id = SessionId::new(&payload.session);
         let mut context = Context::unconfigured(host, folders, id, payload.cwd.as_deref(), starts);
         answer(&mut context, &payload);
-        if starts {
+        // Not only at the start: the cache may drop the pages, and an upgrade replaces the file.
+        if !matches!(payload.event, Event::BeforeTool(_)) {
             pages::enlarge();
         }
         // Before anything is freed, which would only take time.
