@@ -53,8 +53,11 @@ pub const ROWS: &[Program] = &[
         .examples(&["install -m 755 a b => writes b", "install -d a b => writes a, writes b"]),
     raw("chmod chown chgrp chattr chflags", change_access)
         .examples(&["chmod -x a => writes a", "chown -R me a => writes a"]),
-    plain("mktemp", "-p= --tmpdir? -t -d|--directory -u|--dry-run --suffix=", mktemp)
-        .examples(&["mktemp -d => writes /tmp/tmp.…, may write /tmp/tmp.…", "mktemp -u => reads"]),
+    plain("mktemp", "-p= --tmpdir? -t -d|--directory -u|--dry-run --suffix=", mktemp).examples(&[
+        "mktemp -d => writes /tmp/tmp.…, may write /tmp/tmp.…",
+        "mktemp -t -p a => writes a/tmp.…, may write a/tmp.…, writes /tmp/tmp.…, may write /tmp/tmp.…",
+        "mktemp -u => reads",
+    ]),
     raw("dd", dd).examples(&["dd if=a => reads", "dd if=a of=b => writes b", "dd of=~/a => writes /home/a"]),
     guarded(
         "split",
@@ -288,11 +291,22 @@ fn change_access(run: &mut Run, args: &Args) {
 fn mktemp(run: &mut Run, args: &Args) {
     let temp = run.walker.variable("TMPDIR").first();
     let in_temp = args.operands.is_empty() || args.has_any(&["-t", "--tmpdir"]);
-    let folder = args.value(&["-p", "--tmpdir"]).map_or(if in_temp { &*temp } else { "." }, |folder| folder);
+    let named = args.value(&["-p", "--tmpdir"]);
     let template = args.operands.first().map_or("tmp.", |template| template.trim_end_matches('X'));
     // The random part is letters and digits, which can hide no more than a number can.
-    let created = Text::marked(path::join(folder, template)).and(&Text::from(Hole::Number));
-    let created = created.and(args.value(&["--suffix"]).map_or("", |suffix| suffix));
+    let file_in = |folder: &str| {
+        let start = Text::marked(path::join(folder, template)).and(&Text::from(Hole::Number));
+        start.and(args.value(&["--suffix"]).map_or("", |suffix| suffix))
+    };
+    let created = file_in(named.map_or(if in_temp { &*temp } else { "." }, |folder| folder));
+    // Beside `-t`, GNU's takes the named folder only if TMPDIR is not set.
+    if named.is_some() && args.has("-t") {
+        if !args.has("-u") {
+            run.write(&created);
+            run.write(&file_in(&temp));
+        }
+        return run.print(Text::from(Hole::Any).and("\n"));
+    }
     if !args.has("-u") {
         run.write(&created);
         if args.has("-d") {
