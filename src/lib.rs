@@ -26,6 +26,7 @@ pub mod store;
 pub mod syntax;
 pub mod terminal;
 pub mod tools;
+pub mod wildcard;
 
 /// The binary's name. A shell command that contains it opens the lock.
 pub const NAME: &str = "aowlcode-mode";

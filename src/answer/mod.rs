@@ -8,7 +8,6 @@ mod script;
 mod shell_call;
 mod stream;
 mod tool_call;
-mod wildcard;
 mod words;
 
 use std::path::Path;
@@ -21,6 +20,7 @@ use stream::{Remarks, Stream};
 use crate::call::{Action, Call, Scene, path};
 use crate::effects::Wrapper;
 use crate::tools::scope::{Refusal, Scope};
+use crate::wildcard::{Wildcard, fnmatch_pattern};
 
 /// Why a look-up has no answer here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -161,4 +161,8 @@ impl Attempt {
     pub fn text(&self, setting: &Setting) -> String {
         present::present(&self.pieces, setting)
     }
+}
+
+fn name_pattern(pattern: &str, ignores_case: bool) -> Result<Wildcard, Gap> {
+    fnmatch_pattern(pattern, ignores_case).ok_or(Gap::Word)
 }

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use super::Gap;
+use super::name_pattern;
 use super::script::Interpreter;
-use super::wildcard::name_pattern;
 use crate::effects::braces::{self, Atom};
 use crate::shell::{Part, Word};
 

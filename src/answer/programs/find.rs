@@ -7,11 +7,12 @@ use std::path::Path;
 use super::search::Root;
 use super::{Outcome, start};
 use crate::answer::Gap;
+use crate::answer::name_pattern;
 use crate::answer::script::{Interpreter, Job};
 use crate::answer::stream::{Origin, Stream};
-use crate::answer::wildcard::{Wildcard, name_pattern};
 use crate::call::{Text, path};
 use crate::tools::traversal::{Entry, Sight, Wanted};
+use crate::wildcard::Wildcard;
 
 const MOST_WORDS: usize = 400;
 

@@ -5,14 +5,15 @@ use std::path::Path;
 use super::search::{Root, Searching, Style};
 use super::{Outcome, last_of, number, scan};
 use crate::answer::Gap;
+use crate::answer::name_pattern;
 use crate::answer::script::{Interpreter, Job};
 use crate::answer::stream::Stream;
-use crate::answer::wildcard::{Wildcard, name_pattern};
 use crate::call::Report;
 use crate::effects::options::Args;
 use crate::effects::pattern::{Dialect, exactly, replace_escape};
 use crate::tools::finder::{Case, Manner, Search};
 use crate::tools::traversal::{Entry, Sight};
+use crate::wildcard::Wildcard;
 
 const HONOURED: &str = "-n|--line-number -r|--recursive -R|--dereference-recursive -i|-y|--ignore-case
     -E|--extended-regexp -F|--fixed-strings -G|--basic-regexp -P|--perl-regexp -v|--invert-match

@@ -8,7 +8,7 @@ pub(super) mod copilot;
 pub(super) mod gemini;
 mod launch;
 pub(super) mod opencode;
-mod wildcard;
+mod pattern;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -23,7 +23,7 @@ use crate::call::Scene;
 use crate::environment::{expand_tilde, variable};
 use crate::store::read_text;
 pub use launch::Flags;
-use wildcard::Wildcard;
+use pattern::Pattern;
 
 #[derive(Default)]
 pub struct ReadRules {
@@ -31,7 +31,7 @@ pub struct ReadRules {
     /// Regexes over the JSON of a tool's arguments, with the folder that relative paths start from.
     forbidden_arguments: Vec<(PathBuf, Regex)>,
     /// Shell commands that the host refuses or asks about. A regex that does not compile matches all.
-    commands: Vec<Wildcard>,
+    commands: Vec<Pattern>,
     command_regexes: Vec<Option<Regex>>,
     /// What may be read outside the project.
     opened: Vec<Paths>,
@@ -171,7 +171,7 @@ impl Gatherer<'_> {
 
     fn restrict_command(&mut self, rule: &str) {
         let spaced = rule.strip_suffix(":*").map(|start| format!("{start} *"));
-        self.rules.commands.push(Wildcard::new(spaced.unwrap_or_else(|| rule.to_owned()), false));
+        self.rules.commands.push(Pattern::new(spaced.as_deref().unwrap_or(rule), false));
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::{Gatherer, Wildcard};
+use super::{Gatherer, Pattern};
 use crate::call::path::slashed;
 use crate::environment::variable;
 
@@ -26,7 +26,7 @@ struct GivenRule {
 }
 
 /// Patterns, each with whether it allows. The last one that matches decides.
-struct Ordered(Vec<(Wildcard, bool)>);
+struct Ordered(Vec<(Pattern, bool)>);
 
 pub struct Ruleset {
     root: PathBuf,
@@ -38,7 +38,7 @@ pub struct Ruleset {
 pub fn gather(gatherer: &mut Gatherer) -> Result<()> {
     let Some(text) = variable(VARIABLE) else { return Ok(()) };
     let Given { root, rules } = serde_json::from_str(&text).context("opencode did not give its rules")?;
-    let wildcard = |pattern: &str| Wildcard::new(pattern.replace('\\', "/"), true);
+    let wildcard = |pattern: &str| Pattern::new(&pattern.replace('\\', "/"), true);
     let about = |permission: &str| {
         let own = rules.iter().filter(|rule| wildcard(&rule.permission).matches(permission));
         Ordered(own.map(|rule| (wildcard(&rule.pattern), rule.action == "allow")).collect())

@@ -1,10 +1,8 @@
-//! A pattern of `fnmatch`: `*` crosses a `/`, and braces are plain text. `globset` matches bytes, so to it
+//! Patterns in which `*` crosses a `/`, and braces are plain text. `globset` matches bytes, so to it
 //! `?.py` would not name `é.py`.
 
 use std::ops::RangeInclusive;
 use std::path::Path;
-
-use super::Gap;
 
 const LONGEST_PATTERN: usize = 4_096;
 
@@ -19,9 +17,20 @@ pub struct Wildcard {
     ignores_case: bool,
 }
 
-pub fn name_pattern(pattern: &str, ignores_case: bool) -> Result<Wildcard, Gap> {
+/// A pattern in which only `*` is special, and `?` if `has_question_marks`.
+pub fn simple_pattern(pattern: &str, has_question_marks: bool) -> Wildcard {
+    let token = |letter: char| match letter {
+        '*' => Token::Star,
+        '?' if has_question_marks => Token::One(Vec::new(), false),
+        _ => Token::One(vec![letter..=letter], true),
+    };
+    Wildcard { tokens: pattern.chars().map(token).collect(), ignores_case: false }
+}
+
+/// A pattern of `fnmatch`. `None` if it is too long, has a named class, or ends in a backslash.
+pub fn fnmatch_pattern(pattern: &str, ignores_case: bool) -> Option<Wildcard> {
     if pattern.len() > LONGEST_PATTERN || ["[:", "[=", "[[."].iter().any(|class| pattern.contains(class)) {
-        return Err(Gap::Word);
+        return None;
     }
     let (mut tokens, mut rest) = (Vec::new(), pattern);
     while !rest.is_empty() {
@@ -31,14 +40,14 @@ pub fn name_pattern(pattern: &str, ignores_case: bool) -> Result<Wildcard, Gap> 
             // An unclosed bracket is plain text.
             b'[' if let Some(set) = bracket(&rest[1..]) => set,
             _ => {
-                let (letter, after) = letter(rest).ok_or(Gap::Word)?;
+                let (letter, after) = letter(rest)?;
                 (Token::One(vec![letter..=letter], true), after)
             }
         };
         tokens.push(token);
         rest = after;
     }
-    Ok(Wildcard { tokens, ignores_case })
+    Some(Wildcard { tokens, ignores_case })
 }
 
 /// The first character, which may be escaped, and the text after it.
@@ -68,6 +77,7 @@ impl Wildcard {
         loop {
             match tokens {
                 [] if rest.as_str().is_empty() => return true,
+                [Token::Star] => return true,
                 [Token::Star, later @ ..] => (tokens, last_star) = (later, Some((later, rest.clone()))),
                 [Token::One(ranges, is_in), later @ ..]
                     if rest.next().is_some_and(|letter| self.has(ranges, letter) == *is_in) =>
